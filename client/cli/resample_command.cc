@@ -1,0 +1,97 @@
+#include "client/cli/resample_command.h"
+
+#include <iostream>
+
+#include "client/cli/files/csv_cells.h"
+#include "client/cli/files/pending_file.h"
+#include "client/cli/files/table_file.h"
+#include "client/cli/progress_bar.h"
+#include "client/cli/summary.h"
+#include "client/cli/tables/assemble.h"
+#include "client/cpp/client.h"
+#include "core/base/status.h"
+#include "core/base/text.h"
+#include "core/pipeline/plan.h"
+
+namespace isoclass {
+namespace {
+
+template <typename T>
+absl::StatusOr<T> About(const std::filesystem::path& path, absl::StatusOr<T> result) {
+  if (!result.ok()) return WithPlace(result.status(), path.string());
+  return result;
+}
+
+absl::Status CheckLineageNames(const arrow::Schema& schema) {
+  for (const std::string_view name : kLineageColumns) {
+    if (schema.GetAllFieldIndices(std::string(name)).empty()) continue;
+    return Invalid("--lineage adds the column ", Quoted(name), ", which the input already has");
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Output> RunJob(const ResampleCommand& command, const Prepared& prepared,
+                              const ProgressBar& bar) {
+  if (command.job.strict && !prepared.warnings.empty())
+    return StrictError(prepared.warnings.front());
+  Monitor monitor({}, [&](const Progress& progress) { bar.Show(progress); });
+  absl::StatusOr<Output> output =
+      command.server ? Client(*command.server)
+                           .Resample(prepared.table, command.job,
+                                     {.shape = Shape::kChangesOnly, .monitor = &monitor})
+                     : ResampleInProcess(prepared.table, command.job, Shape::kChangesOnly, monitor);
+  if (command.server && absl::IsUnavailable(output.status())) {
+    return WithPlace(output.status(), "cannot reach the server at " + *command.server);
+  }
+  if (output.ok()) {
+    for (const Warning& warning : prepared.warnings) output->report.Add(warning);
+  }
+  return output;
+}
+
+absl::Status Write(const ResampleCommand& command, const Source& source, const Prepared& prepared,
+                   const Output& changes, FileFormat format, PendingFile& file) {
+  const bool as_text = source.csv && IsText(format);
+  ISOCLASS_ASSIGN_OR_RETURN(
+      const auto table,
+      Assemble(source, prepared, changes, {.lineage = command.lineage, .as_text = as_text}));
+  // From one .csv to another the separator stays, as the decimal mark does.
+  const bool keeps_separator = as_text && FormatOf(command.input).value_or(format) == format;
+  const char separator = keeps_separator ? source.csv->dialect.separator : ',';
+  ISOCLASS_RETURN_IF_ERROR(WriteTable(*table, format, separator, file.stream()));
+  return file.Commit();
+}
+
+}  // namespace
+
+absl::Status ResampleCommand::Run() const {
+  // Whatever can be refused without reading the input is refused first.
+  ISOCLASS_RETURN_IF_ERROR(MakePlan(job).status());
+  ISOCLASS_ASSIGN_OR_RETURN(const FileFormat format, About(output, FormatOf(output)));
+  if (std::error_code ignored; std::filesystem::equivalent(input, output, ignored)) {
+    return Invalid(output.string(), ": the output would replace the input; give it another name");
+  }
+  ISOCLASS_ASSIGN_OR_RETURN(const auto file, About(output, PendingFile::Create(output)));
+  ISOCLASS_RETURN_IF_ERROR(InitializeArrow());
+
+  std::optional<ProgressBar> bar(std::in_place);
+  bar->Show({.stage = "reading"});
+  ISOCLASS_ASSIGN_OR_RETURN(
+      const Source source,
+      About(input, ReadTableFile(input, {roles.label, nulls.value_or(UsualNulls())})));
+  if (lineage) ISOCLASS_RETURN_IF_ERROR(CheckLineageNames(*source.table->schema()));
+  ISOCLASS_ASSIGN_OR_RETURN(const Prepared prepared, About(input, Prepare(source, roles)));
+  ISOCLASS_ASSIGN_OR_RETURN(const Output changes, RunJob(*this, prepared, *bar));
+  bar->Show({.stage = "writing"});
+  ISOCLASS_RETURN_IF_ERROR(
+      WithPlace(Write(*this, source, prepared, changes, format, *file), output.string()));
+  bar.reset();
+
+  const std::vector<std::string> names = source.table->ColumnNames();
+  const Summary summary{names, prepared.roles, changes};
+  std::cerr << SummaryText(summary);
+  if (json) std::cout << SummaryJson(summary);
+  return absl::OkStatus();
+}
+
+}  // namespace isoclass

@@ -1,0 +1,130 @@
+#include "client/cli/summary.h"
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "client/cli/text_table.h"
+#include "core/base/text.h"
+#include "nlohmann/json.hpp"
+
+namespace isoclass {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+// Quoted only if it would otherwise be unclear, or reach the terminal as a control code.
+std::string Shown(const std::string& name) {
+  const std::string quoted = Quoted(name);
+  return !name.empty() && quoted == "'" + name + "'" ? name : quoted;
+}
+
+std::string WithCommas(size_t count) {
+  std::string digits = absl::StrCat(count);
+  for (size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, ",");
+  return digits;
+}
+
+std::string RolesText(const Summary& summary) {
+  std::string text = "Columns\n";
+  for (const Usage usage :
+       {Usage::kLabel, Usage::kGroup, Usage::kNumeric, Usage::kCategorical, Usage::kCarried}) {
+    std::vector<std::string> names;
+    for (size_t j = 0; j < summary.roles.size(); ++j) {
+      const RoleChoice& role = summary.roles[j];
+      if (role.usage != usage) continue;
+      if (!names.empty()) names.back() += ',';
+      names.push_back(Shown(summary.columns[j]));
+      if (!role.reason.empty()) absl::StrAppend(&names.back(), " (", role.reason, ")");
+    }
+    if (!names.empty()) text += Wrap(absl::StrFormat("  %-12s", UsageName(usage)), names);
+  }
+  return text;
+}
+
+std::string CountsText(const Report& report) {
+  const std::vector<double> shares_before = Priors(report.before());
+  const std::vector<double> shares_after = Priors(report.after());
+  TextRows rows = {{"class", "input"}};
+  for (const StepReport& step : report.steps) rows[0].push_back("after " + step.method);
+  rows[0].emplace_back("share");
+  for (size_t c = 0; c < report.classes.size(); ++c) {
+    auto& row =
+        rows.emplace_back(std::vector{Shown(report.classes[c]), WithCommas(report.before()[c])});
+    for (const StepReport& step : report.steps) row.push_back(WithCommas(step.after[c]));
+    row.push_back(
+        absl::StrFormat("%.1f%% -> %4.1f%%", 100 * shares_before[c], 100 * shares_after[c]));
+  }
+  auto& totals =
+      rows.emplace_back(std::vector<std::string>{"(all)", WithCommas(Total(report.before()))});
+  for (const StepReport& step : report.steps) totals.push_back(WithCommas(Total(step.after)));
+  return "Rows\n" + AlignColumns(rows, /*first_right_aligned=*/1);
+}
+
+template <typename T>
+Json ByClass(const Report& report, const std::vector<T>& values) {
+  Json::object_t object;
+  // Labels are distinct, and the object's own insertion would search for each.
+  for (size_t c = 0; c < values.size(); ++c) object.emplace_back(report.classes[c], values[c]);
+  return object;
+}
+
+template <typename T>
+Json OrNull(const std::optional<T>& value) {
+  return value ? Json(*value) : Json();
+}
+
+}  // namespace
+
+std::string SummaryText(const Summary& summary) {
+  const Output& output = summary.output;
+  const Report& report = output.report;
+  std::string text = RolesText(summary) + CountsText(report);
+  absl::StrAppendFormat(&text, "Kept %s real rows, removed %s and added %s, in %.2f s.\n",
+                        WithCommas(output.kept.size()),
+                        WithCommas(Total(report.before()) - output.kept.size()),
+                        WithCommas(output.added_rows), report.seconds);
+  for (const Warning& warning : report.warnings) {
+    absl::StrAppend(&text, "warning: ", warning.message, " [", warning.code, "]\n");
+  }
+  if (report.unlisted_warnings > 0) {
+    absl::StrAppend(&text, "warning: and ", WithCommas(report.unlisted_warnings), " more\n");
+  }
+  return text;
+}
+
+std::string SummaryJson(const Summary& summary) {
+  const Report& report = summary.output.report;
+  Json json = {{"classes", report.classes},
+               {"counts_before", ByClass(report, report.before())},
+               {"counts_after", ByClass(report, report.after())},
+               {"priors_before", ByClass(report, Priors(report.before()))},
+               {"priors_after", ByClass(report, Priors(report.after()))},
+               {"kept_rows", summary.output.kept.size()},
+               {"added_rows", summary.output.added_rows},
+               {"steps", Json::array()},
+               {"warnings", Json::array()},
+               {"unlisted_warnings", report.unlisted_warnings},
+               {"columns", Json::array()},
+               {"seconds", report.seconds}};
+  for (const StepReport& step : report.steps) {
+    json["steps"].push_back({{"method", step.method},
+                             {"counts_before", ByClass(report, step.before)},
+                             {"counts_after", ByClass(report, step.after)},
+                             {"seconds", step.seconds}});
+  }
+  for (const Warning& warning : report.warnings) {
+    json["warnings"].push_back({{"code", warning.code},
+                                {"message", warning.message},
+                                {"label", OrNull(warning.label)},
+                                {"group", OrNull(warning.group)},
+                                {"step", OrNull(warning.step)}});
+  }
+  for (size_t j = 0; j < summary.roles.size(); ++j) {
+    const RoleChoice& role = summary.roles[j];
+    json["columns"].push_back({{"name", summary.columns[j]},
+                               {"role", UsageName(role.usage)},
+                               {"reason", role.reason.empty() ? Json() : Json(role.reason)}});
+  }
+  return json.dump(2, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace) + '\n';
+}
+
+}  // namespace isoclass

@@ -1,0 +1,57 @@
+#include "client/cli/tables/arrow_ops.h"
+
+#include <vector>
+
+#include "arrow/array/array_primitive.h"
+#include "arrow/array/concatenate.h"
+#include "arrow/array/util.h"
+#include "arrow/compute/api_vector.h"
+#include "arrow/compute/cast.h"
+#include "arrow/compute/initialize.h"
+#include "client/cli/tables/arrow_status.h"
+#include "core/base/parallel.h"
+
+namespace isoclass {
+
+absl::Status InitializeArrow() { return FromArrow(arrow::compute::Initialize()); }
+
+absl::StatusOr<ArrayPtr> Combine(const ChunksPtr& chunks) {
+  if (chunks->num_chunks() == 0) return FromArrow(arrow::MakeEmptyArray(chunks->type()));
+  if (chunks->num_chunks() == 1) return chunks->chunk(0);
+  return FromArrow(arrow::Concatenate(chunks->chunks()));
+}
+
+absl::StatusOr<ChunksPtr> Cast(const ChunksPtr& chunks, const TypePtr& type) {
+  if (chunks->type()->Equals(type)) return chunks;
+  ISOCLASS_ASSIGN_OR_RETURN(const arrow::Datum cast, FromArrow(arrow::compute::Cast(chunks, type)));
+  return cast.chunked_array();
+}
+
+absl::StatusOr<ChunksPtr> Take(const ChunksPtr& chunks, std::span<const RowId> rows) {
+  // Arrow cannot take from its view types.
+  if (const arrow::Type::type id = chunks->type()->id(); arrow::is_binary_view_like(id)) {
+    ISOCLASS_ASSIGN_OR_RETURN(const ChunksPtr plain, Cast(chunks, arrow::large_binary()));
+    ISOCLASS_ASSIGN_OR_RETURN(const ChunksPtr taken, Take(plain, rows));
+    return Cast(taken, chunks->type());
+  }
+  const auto indices = std::make_shared<arrow::Int32Array>(
+      std::ssize(rows), arrow::Buffer::Wrap(rows.data(), rows.size()));
+  ISOCLASS_ASSIGN_OR_RETURN(const arrow::Datum taken,
+                            FromArrow(arrow::compute::Take(chunks, indices)));
+  return taken.chunked_array();
+}
+
+absl::StatusOr<ArrayPtr> DictionaryEncode(const ArrayPtr& array) {
+  ISOCLASS_ASSIGN_OR_RETURN(const arrow::Datum encoded,
+                            FromArrow(arrow::compute::DictionaryEncode(array)));
+  return encoded.make_array();
+}
+
+absl::Status ForEachIndex(size_t count, absl::FunctionRef<absl::Status(int)> body) {
+  std::vector<absl::Status> statuses(count);
+  ParallelEach(count, [&](size_t j) { statuses[j] = body(static_cast<int>(j)); });
+  for (const absl::Status& status : statuses) ISOCLASS_RETURN_IF_ERROR(status);
+  return absl::OkStatus();
+}
+
+}  // namespace isoclass

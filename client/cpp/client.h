@@ -1,0 +1,43 @@
+// The C++ client of an isoclass server.
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "core/job/monitor.h"
+#include "core/pipeline/output.h"
+#include "grpcpp/channel.h"
+#include "isoclass/v1/service.pb.h"
+
+namespace isoclass {
+
+struct CallOptions {
+  Shape shape = Shape::kWholeTable;
+  // For the whole call.
+  std::optional<std::chrono::milliseconds> timeout;
+  // Receives progress, and cancels the call through its stop token. Not owned.
+  Monitor* monitor = nullptr;
+};
+
+// Thread-safe. Keep one for many calls: they share its connection.
+class Client {
+ public:
+  // Connects without TLS, on the first call. `address` is HOST:PORT or any other gRPC target.
+  explicit Client(const std::string& address);
+  explicit Client(std::shared_ptr<grpc::Channel> channel) : channel_(std::move(channel)) {}
+
+  // The same result as ResampleInProcess, or an error and no part of it.
+  absl::StatusOr<Output> Resample(const Table& table, const Job& job,
+                                  const CallOptions& options = {}) const;
+
+  absl::StatusOr<std::vector<v1::Method>> ListMethods(const CallOptions& options = {}) const;
+
+ private:
+  std::shared_ptr<grpc::Channel> channel_;
+};
+
+}  // namespace isoclass

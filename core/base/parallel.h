@@ -1,0 +1,21 @@
+// Fork-join parallelism on the calling thread's oneTBB arena.
+#pragma once
+
+#include <cstddef>
+
+#include "absl/functional/function_ref.h"
+
+namespace isoclass {
+
+// Calls `body(begin, end)` for each block of `block_size` indices in [0, count). The blocks do
+// not depend on the number of threads, so per-block results combine repeatably.
+void ParallelBlocks(size_t count, size_t block_size, absl::FunctionRef<void(size_t, size_t)> body);
+
+// Calls `body(i)` for each i in [0, count).
+void ParallelEach(size_t count, absl::FunctionRef<void(size_t)> body);
+
+void ParallelPair(absl::FunctionRef<void()> first, absl::FunctionRef<void()> second);
+
+size_t ThreadCount();
+
+}  // namespace isoclass

@@ -1,0 +1,122 @@
+#include "core/neighbors/metric.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/base/parallel.h"
+#include "core/base/status.h"
+#include "core/base/text.h"
+#include "core/table/moments.h"
+
+namespace isoclass {
+namespace {
+
+double WeightOf(const Moments& moments, Scale scale) {
+  if (scale == Scale::kNone) return 1;
+  const double weight = 1 / moments.variance;
+  if (!std::isfinite(weight)) return 0;
+  // Keeping 40 bits drops the rounding that depends on the order of the rows, and gives columns
+  // of equal variance equal weights, so that ties between them stay ties.
+  constexpr int kBits = 40;
+  int exponent = 0;
+  const double fraction = std::frexp(weight, &exponent);
+  return std::ldexp(std::round(std::ldexp(fraction, kBits)), exponent - kBits);
+}
+
+absl::Status ExcessiveValue(const Dataset& data, const Column& column, RowId row) {
+  return Invalid("row ", data.ParentOf(row), " of column ", Quoted(column.name()), " is ",
+                 column.Text(row), "; a feature must be finite and at most ",
+                 ShortestText(kMaxMagnitude), " in size");
+}
+
+}  // namespace
+
+absl::StatusOr<Metric> Metric::Fit(const Dataset& data, Scale scale) {
+  const std::vector<Column>& columns = data.features.columns;
+  if (columns.empty()) return Invalid("the table has no feature columns to measure distances by");
+
+  const std::vector<Moments> moments = MomentsOf(data.features);
+  std::vector<absl::StatusOr<Codebook>> codebooks(columns.size());
+  const size_t columns_per_task = DivideUp(16'384, data.rows() + 1);
+  ParallelBlocks(columns.size(), columns_per_task, [&](size_t begin, size_t end) {
+    for (size_t j = begin; j < end; ++j) {
+      if (!columns[j].field().is_numeric()) codebooks[j] = Codebook::Of(columns[j], data.rows());
+    }
+  });
+
+  Metric metric;
+  for (size_t j = 0; j < columns.size(); ++j) {
+    if (!columns[j].field().is_numeric()) {
+      ISOCLASS_ASSIGN_OR_RETURN(Codebook codebook, std::move(codebooks[j]));
+      if (codebook.size() < 2) continue;
+      metric.categorical_.push_back({j, std::make_shared<Codebook>(std::move(codebook))});
+      continue;
+    }
+    if (moments[j].first_excessive_row != kNoRow) {
+      return ExcessiveValue(data, columns[j], moments[j].first_excessive_row);
+    }
+    if (moments[j].count == 0) continue;
+    if (moments[j].count < data.rows()) metric.partly_null_.push_back(j);
+    if (const double weight = WeightOf(moments[j], scale); weight > 0 && moments[j].variance > 0) {
+      metric.numeric_.push_back({j, moments[j].mean});
+      metric.weights_.push_back(weight);
+    }
+  }
+  metric.weights_.resize(RoundUp(metric.weights_.size(), kLanes));
+  metric.code_width_ = metric.categorical_.size() + metric.partly_null_.size();
+  return metric;
+}
+
+Metric Metric::WithMismatchCost(double cost) const {
+  Metric metric = *this;
+  metric.mismatch_cost_ = cost;
+  return metric;
+}
+
+double Metric::ColumnWeight(size_t column) const {
+  const auto found = std::ranges::lower_bound(numeric_, column, {}, &NumericColumn::column);
+  if (found == numeric_.end() || found->column != column) return 0;
+  return weights_[found - numeric_.begin()];
+}
+
+Points Metric::Load(const Table& features, std::span<const RowId> rows) const {
+  Points points(rows.size(), weights_.size(), code_width_);
+  ParallelBlocks(rows.size(), RowsPerTask(features), [&](size_t begin, size_t end) {
+    // The rows being written stay in the first-level cache while each column is visited.
+    constexpr size_t kRows = 64;
+    for (size_t at = begin; at < end; at += kRows) {
+      LoadBlock(features, rows.subspan(at, std::min(kRows, end - at)), at, points);
+    }
+  });
+  return points;
+}
+
+void Metric::LoadBlock(const Table& features, std::span<const RowId> rows, size_t at,
+                       Points& points) const {
+  const size_t width = weights_.size();
+  double* numbers = points.mutable_numbers(at);
+  std::fill_n(numbers, rows.size() * width, 0.0);
+  for (const NumericColumn& numeric : numeric_) {
+    features.columns[numeric.column].Visit([&](auto cells) {
+      for (size_t i = 0; i < rows.size(); ++i) {
+        numbers[i * width] =
+            cells.is_null(rows[i]) ? numeric.mean : static_cast<double>(cells[rows[i]]);
+      }
+    });
+    ++numbers;
+  }
+  int32_t* codes = points.mutable_codes(at);
+  for (const CategoricalColumn& categorical : categorical_) {
+    categorical.codebook->Encode(features.columns[categorical.column], rows, codes++, code_width_);
+  }
+  for (const size_t column : partly_null_) {
+    features.columns[column].Visit([&](auto cells) {
+      for (size_t i = 0; i < rows.size(); ++i) {
+        codes[i * code_width_] = cells.is_null(rows[i]) ? 1 : 0;
+      }
+    });
+    ++codes;
+  }
+}
+
+}  // namespace isoclass

@@ -1,0 +1,121 @@
+// The one distance between rows: the weighted sum of squared numeric differences, plus a fixed
+// cost for each category that differs and for each null against a value.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "core/base/buffer.h"
+#include "core/table/codebook.h"
+#include "core/table/dataset.h"
+
+namespace isoclass {
+
+enum class Scale : uint8_t {
+  kStandard,  // A column's weight is 1 / its variance, or 0 if it is constant.
+  kNone,      // Every weight is 1.
+};
+
+// One row as the metric sees it.
+struct Point {
+  // Unscaled, with nulls filled by the mean.
+  const double* numbers;
+  // Category codes, then the null flags of numeric columns.
+  const int32_t* codes;
+};
+
+// Rows in row-major order.
+class Points {
+ public:
+  Points() = default;
+  Points(size_t size, size_t number_width, size_t code_width)
+      : size_(size),
+        number_width_(number_width),
+        code_width_(code_width),
+        numbers_(size * number_width),
+        codes_(size * code_width) {}
+
+  size_t size() const { return size_; }
+  size_t number_width() const { return number_width_; }
+  size_t code_width() const { return code_width_; }
+  Point operator[](size_t i) const {
+    return {numbers_.data() + (i * number_width_), codes_.data() + (i * code_width_)};
+  }
+  double* mutable_numbers(size_t i) { return numbers_.data() + (i * number_width_); }
+  int32_t* mutable_codes(size_t i) { return codes_.data() + (i * code_width_); }
+
+ private:
+  size_t size_ = 0;
+  size_t number_width_ = 0;
+  size_t code_width_ = 0;
+  Buffer<double> numbers_;
+  Buffer<int32_t> codes_;
+};
+
+class Metric {
+ public:
+  // A point's numbers are padded with zeros to a multiple of this.
+  static constexpr size_t kLanes = 4;
+
+  // Takes weights, means and categories from `data`. Fails if there are no features, or on a
+  // value that is infinite or beyond kMaxMagnitude.
+  static absl::StatusOr<Metric> Fit(const Dataset& data, Scale scale);
+
+  // The same metric, but a mismatch adds `cost` rather than 1.
+  Metric WithMismatchCost(double cost) const;
+
+  // `features` must have the columns that the metric was fitted to, and no new categories.
+  Points Load(const Table& features, std::span<const RowId> rows) const;
+
+  // The squared distance. The order of the additions is fixed, so it is the same on every machine.
+  double Between(Point a, Point b) const {
+    std::array<double, kLanes> sums{};
+    for (size_t j = 0; j < weights_.size(); j += kLanes) {
+#pragma omp simd
+      for (size_t lane = 0; lane < kLanes; ++lane) {
+        const double difference = a.numbers[j + lane] - b.numbers[j + lane];
+        sums[lane] += weights_[j + lane] * (difference * difference);
+      }
+    }
+    int32_t mismatches = 0;
+    for (size_t j = 0; j < code_width_; ++j) mismatches += a.codes[j] != b.codes[j] ? 1 : 0;
+    return (sums[0] + sums[2]) + (sums[1] + sums[3]) + (mismatch_cost_ * mismatches);
+  }
+
+  // The weights of a point's numbers, without the padding.
+  std::span<const double> weights() const { return {weights_.data(), numeric_.size()}; }
+  size_t code_width() const { return code_width_; }
+  double mismatch_cost() const { return mismatch_cost_; }
+
+  // The weight of a feature column; 0 if it is categorical.
+  double ColumnWeight(size_t column) const;
+
+ private:
+  struct NumericColumn {
+    size_t column;
+    double mean;
+  };
+  struct CategoricalColumn {
+    size_t column;
+    std::shared_ptr<const Codebook> codebook;
+  };
+
+  Metric() = default;
+
+  void LoadBlock(const Table& features, std::span<const RowId> rows, size_t at,
+                 Points& points) const;
+
+  // Columns that cannot tell two rows apart are left out of all three lists.
+  std::vector<NumericColumn> numeric_;
+  std::vector<CategoricalColumn> categorical_;
+  std::vector<size_t> partly_null_;
+  std::vector<double> weights_;
+  size_t code_width_ = 0;
+  double mismatch_cost_ = 1;
+};
+
+}  // namespace isoclass

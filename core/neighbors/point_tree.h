@@ -1,0 +1,85 @@
+// A k-d tree over some rows of a table, with identical rows collapsed into one point.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "core/job/monitor.h"
+#include "core/neighbors/duplicates.h"
+#include "core/neighbors/leaf.h"
+#include "core/neighbors/metric.h"
+#include "core/neighbors/projection.h"
+
+namespace isoclass {
+
+// What the trees and queries of one search share.
+struct Space {
+  Space(Metric exact, const Table& features, size_t queries)
+      : metric(std::move(exact)), projection(metric, features, queries), grid(projection) {}
+
+  Metric metric;
+  Projection projection;
+  Grid grid;
+};
+
+// A node's bit for a code: set if some point below may have that code.
+inline uint32_t CodeBit(int32_t code) { return uint32_t{1} << (code & 31); }
+
+struct Split {
+  // A coordinate, or a code if `by_code`.
+  uint32_t index = 0;
+  bool by_code = false;
+  float threshold = 0;
+  int32_t code = 0;
+
+  bool GoesRight(const float* coordinates, const int32_t* codes) const {
+    return by_code ? codes[index] == code : coordinates[index] > threshold;
+  }
+};
+
+struct Node {
+  // The least, then the greatest, of each of the first box_width() coordinates.
+  std::vector<float> box;
+  std::vector<uint32_t> code_masks;
+
+  // Only guides a query to its first leaf: a point may lie on the other side.
+  Split split;
+  std::array<std::unique_ptr<Node>, 2> children;
+  std::optional<Leaf> leaf;
+};
+
+class PointTree {
+ public:
+  // `rows` must ascend. `labels` has an entry for each row of `features`, or is empty for one
+  // class. If `monitor` is cancelled meanwhile, the tree is unusable.
+  PointTree(const Space& space, const Table& features, std::span<const ClassId> labels,
+            std::vector<RowId> rows, const Monitor& monitor);
+
+  // Null if there are no rows.
+  const Node* root() const { return root_.get(); }
+  size_t depth() const { return depth_; }
+
+  // Points are numbered as `rows` are.
+  const std::vector<RowId>& rows() const { return rows_; }
+  Point point(uint32_t i) const { return points_[i]; }
+  ClassId label(uint32_t i) const { return labels_[i]; }
+
+  // The first of each set of identical points, leaf after leaf: near ones are close in this list.
+  std::span<const uint32_t> distinct_points() const { return duplicates_.distinct; }
+  // The next point identical to `i`, or Duplicates::kEnd.
+  uint32_t next_duplicate(uint32_t i) const { return duplicates_.next[i]; }
+
+ private:
+  std::vector<RowId> rows_;
+  std::vector<ClassId> labels_;
+  Points points_;
+  Duplicates duplicates_;
+  std::unique_ptr<Node> root_;
+  size_t depth_ = 0;
+};
+
+}  // namespace isoclass

@@ -1,0 +1,152 @@
+#include "core/neighbors/projection.h"
+
+#include <algorithm>
+#include <array>
+#include <functional>
+#include <limits>
+#include <numeric>
+
+#include "core/job/random.h"
+#include "core/neighbors/kernels.h"
+#include "core/neighbors/principal_axes.h"
+#include "core/table/moments.h"
+
+namespace isoclass {
+namespace {
+
+// The screen counts mismatches in a byte.
+constexpr size_t kMaxScreenedCodes = 255;
+
+std::vector<RowId> SampleRows(size_t rows, size_t count) {
+  std::vector<RowId> sample(std::min(rows, count));
+  Random random;
+  const size_t stride = rows / std::max<size_t>(1, sample.size());
+  for (size_t i = 0; i < sample.size(); ++i) {
+    sample[i] = static_cast<RowId>((i * rows / sample.size()) + random.Below(stride));
+  }
+  return sample;
+}
+
+// A median, since one wild value would drag a mean, and with it the precision of all the others.
+double CentreOf(const Points& sample, size_t number) {
+  std::array<double, 15> values{};
+  for (size_t i = 0; i < values.size(); ++i) {
+    values[i] = sample[i * sample.size() / values.size()].numbers[number];
+  }
+  std::ranges::nth_element(values, values.begin() + (values.size() / 2));
+  return values[values.size() / 2];
+}
+
+bool RotationCanPay(size_t rows, size_t dimensions, size_t queries) {
+  if (dimensions < 2 || rows < 2048) return false;
+  // In rough processor cycles.
+  const auto d = static_cast<double>(dimensions);
+  const double search = static_cast<double>(rows) * static_cast<double>(queries) * d / 32;
+  const double rotation =
+      (static_cast<double>(rows) * d * d / 8) + (1000 * d * d) + (5 * d * d * d);
+  return search > 4 * rotation;
+}
+
+// The fewest lanes of coordinates that hold most of the variance, if they leave enough out to pay
+// for a second test.
+size_t HeadWidth(std::span<const double> variances, size_t width) {
+  constexpr double kShare = 0.85;
+  const double total = std::accumulate(variances.begin(), variances.end(), 0.0);
+  size_t head = 0;
+  for (double sum = 0; head < variances.size() && sum <= kShare * total;) sum += variances[head++];
+  head = RoundUp(head, Projection::kLanes);
+  return head > 0 && head * 4 <= variances.size() * 3 ? head : width;
+}
+
+}  // namespace
+
+Projection::Projection(const Metric& metric, const Table& features, size_t queries)
+    : code_count_(std::min(metric.code_width(), kMaxScreenedCodes)) {
+  const std::span<const double> weights = metric.weights();
+  const size_t d = weights.size();
+  const bool may_rotate = RotationCanPay(features.rows, d, queries);
+  const Points sample = metric.Load(features, SampleRows(features.rows, may_rotate ? 2048 : 128));
+
+  std::vector<double> weighted(sample.size() * d);
+  std::vector<double> spreads(d);
+  for (size_t j = 0; j < d; ++j) {
+    const Axis& axis = axes_.emplace_back(j, CentreOf(sample, j), std::sqrt(weights[j]));
+    for (size_t i = 0; i < sample.size(); ++i) {
+      const double value = std::clamp((sample[i].numbers[j] - axis.centre) * axis.factor,
+                                      -kMaxMagnitude, kMaxMagnitude);
+      weighted[(i * d) + j] = value;
+      spreads[j] += value * value / static_cast<double>(sample.size());
+    }
+  }
+
+  const double mismatch_cost = code_count_ > 0 ? metric.mismatch_cost() : 0;
+  const double spread = std::accumulate(spreads.begin(), spreads.end(), mismatch_cost);
+  unit_ = spread > 1 / (kMaxMagnitude * kMaxMagnitude) ? 1 / std::sqrt(spread) : 1;
+  mismatch_cost_ = static_cast<float>(mismatch_cost * unit_ * unit_);
+  for (Axis& axis : axes_) axis.factor *= unit_;
+
+  std::optional<PrincipalAxes> principal;
+  if (may_rotate) principal = PrincipalAxesIfNarrower(weighted, d);
+  if (principal) {
+    rotation_.resize(d * width());
+    for (size_t j = 0; j < d; ++j) {
+      std::copy_n(&principal->directions[j * d], d, &rotation_[j * width()]);
+    }
+    spreads = std::move(principal->variances);
+  } else {
+    std::ranges::stable_sort(axes_, std::greater(),
+                             [&](Axis axis) { return spreads[axis.number]; });
+    std::ranges::sort(spreads, std::greater());
+  }
+  head_width_ = HeadWidth(spreads, width());
+  box_width_ = std::min(width(), kMaxBoxWidth);
+
+  // A float32 sum of n squared differences is off by less than (n + 3) * 2^-24 of itself.
+  margin_ = 1 + (static_cast<double>(d + code_count_ + 16) * 0x1p-23);
+  // Squares that underflow in the exact distance, and coordinates that underflow as floats.
+  const double weight_sum = std::accumulate(weights.begin(), weights.end(), static_cast<double>(d));
+  const double lost = std::min(weight_sum, std::numeric_limits<double>::max()) *
+                      std::numeric_limits<double>::denorm_min();
+  underflow_slack_ = (std::sqrt(lost) * unit_) + 0x1p-50;
+}
+
+void Projection::Standardise(Point point, double* out) const {
+  for (const Axis& axis : axes_) {
+    const double value = (point.numbers[axis.number] - axis.centre) * axis.factor;
+    *out++ = std::min(std::max(value, -kLimit), kLimit);
+  }
+}
+
+void Projection::Apply(std::span<const Point> points, float* coordinates) const {
+  const size_t stride = width();
+  std::vector<double> block(kRotatedRows * stride);
+  for (size_t first = 0; first < points.size(); first += kRotatedRows) {
+    const size_t count = std::min(kRotatedRows, points.size() - first);
+    for (size_t i = 0; i < count; ++i) Standardise(points[first + i], block.data() + (i * stride));
+    float* out = coordinates + (first * stride);
+    if (rotation_.empty()) {
+      std::transform(block.data(), block.data() + (count * stride), out,
+                     [](double value) { return static_cast<float>(value); });
+    } else {
+      RotateRows(block.data(), count, rotation_.data(), dimensions(), stride, out);
+    }
+  }
+}
+
+void Projection::Apply(const Points& points, size_t begin, size_t end, float* coordinates) const {
+  std::vector<Point> range(end - begin);
+  for (size_t i = begin; i < end; ++i) range[i - begin] = points[i];
+  Apply(range, coordinates);
+}
+
+// Rounding to float32 moves a point by at most 2^-24 of its length, and a point within reach is at
+// most that reach longer than the query. The margin in Reach covers that last part.
+double Projection::Slack(const float* coordinates) const {
+  double squared_length = 0;
+  for (size_t j = 0; j < dimensions(); ++j) {
+    squared_length += static_cast<double>(coordinates[j]) * coordinates[j];
+  }
+  return (0x1p-22 * std::sqrt(squared_length)) + underflow_slack_;
+}
+
+}  // namespace isoclass

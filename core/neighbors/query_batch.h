@@ -1,0 +1,115 @@
+// Queries that go through trees together, each with its list of the nearest rows so far.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <span>
+#include <vector>
+
+#include "core/neighbors/point_tree.h"
+
+namespace isoclass {
+
+// Orders rows as seen from one query: by distance, then its own class first, then by index.
+// A default Neighbor is an empty place in a list, and comes after every row.
+class Neighbor {
+ public:
+  Neighbor() = default;
+  Neighbor(double distance, bool foreign, RowId row)
+      : distance_(distance), rank_((foreign ? kForeign : 0) | static_cast<uint32_t>(row)) {}
+
+  double distance() const { return distance_; }
+  bool empty() const { return rank_ == kEmpty; }
+  // Whether its class differs from the query's.
+  bool foreign() const { return !empty() && (rank_ & kForeign) != 0; }
+  RowId row() const { return empty() ? kNoRow : static_cast<RowId>(rank_ & ~kForeign); }
+
+  bool operator<(const Neighbor& other) const {
+    return distance_ < other.distance_ || (distance_ == other.distance_ && rank_ < other.rank_);
+  }
+
+ private:
+  static constexpr uint32_t kForeign = uint32_t{1} << 31;
+  static constexpr uint32_t kEmpty = std::numeric_limits<uint32_t>::max();
+
+  double distance_ = std::numeric_limits<double>::infinity();
+  uint32_t rank_ = kEmpty;
+};
+
+class QueryBatch {
+ public:
+  // The queries are the given points of `tree`. They start idle.
+  QueryBatch(const Space& space, const PointTree& tree, std::span<const uint32_t> points);
+
+  size_t size() const { return points_.size(); }
+  const Space& space() const { return space_; }
+
+  // Gives every query a list of `length` empty places, and makes it idle.
+  void ResetLists(size_t length);
+
+  // Nearest first. After changing a list, call Start again.
+  std::span<Neighbor> list(size_t query) { return {&lists_[query * length_], length_}; }
+
+  // Makes later scans improve the query's list.
+  void Start(size_t query) { StartUntil(query, Neighbor(-1, false, 0)); }
+  // The same, but the query goes idle as soon as its whole list comes before `enough`.
+  void StartUntil(size_t query, Neighbor enough);
+  void StartAll();
+
+  // The rest is for scans.
+
+  const float* coordinates(size_t query) const { return &coordinates_[query * width_]; }
+  const int32_t* codes(size_t query) const { return points_[query].codes; }
+  // The CodeBit of each screened code.
+  const uint32_t* code_bits(size_t query) const {
+    return code_bits_.data() + (query * mask_width_);
+  }
+
+  // No point beyond this radius in coordinates can enter the query's list. Negative when idle.
+  float reach(size_t query) const { return reaches_[query]; }
+  // The square of the reach, with its sign.
+  float squared_reach(size_t query) const { return reaches_[query] * std::abs(reaches_[query]); }
+
+  // Measures a point exactly, and enters those of its rows that belong in the query's list.
+  // Returns whether the reach may have changed.
+  bool Offer(size_t query, const PointTree& tree, uint32_t point) {
+    const double distance = space_.metric.Between(points_[query], tree.point(point));
+    Neighbor* first = &lists_[query * length_];
+    Neighbor* last = first + length_ - 1;
+    if (distance > last->distance()) return false;
+    const bool foreign = tree.label(point) != labels_[query];
+    for (; point != Duplicates::kEnd; point = tree.next_duplicate(point)) {
+      const Neighbor neighbor(distance, foreign, tree.rows()[point]);
+      if (!(neighbor < *last)) break;
+      Neighbor* place = last;
+      for (; place != first && neighbor < place[-1]; --place) *place = place[-1];
+      *place = neighbor;
+    }
+    UpdateReach(query);
+    return true;
+  }
+
+ private:
+  static constexpr float kIdle = -1;
+
+  void UpdateReach(size_t query) {
+    const Neighbor& last = lists_[((query + 1) * length_) - 1];
+    reaches_[query] =
+        last < enough_[query] ? kIdle : space_.projection.Reach(last.distance(), slacks_[query]);
+  }
+
+  const Space& space_;
+  size_t width_;
+  size_t mask_width_;
+  std::vector<Point> points_;
+  std::vector<ClassId> labels_;
+  Buffer<float> coordinates_;
+  std::vector<uint32_t> code_bits_;
+  std::vector<double> slacks_;
+  std::vector<float> reaches_;
+  std::vector<Neighbor> enough_;
+  size_t length_ = 0;
+  std::vector<Neighbor> lists_;
+};
+
+}  // namespace isoclass

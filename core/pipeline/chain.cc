@@ -1,0 +1,211 @@
+#include "core/pipeline/chain.h"
+
+#include <algorithm>
+#include <chrono>
+#include <memory>
+
+#include "core/base/status.h"
+#include "core/base/text.h"
+
+namespace isoclass {
+namespace {
+
+ClassCounts CountClasses(std::span<const ClassId> labels, std::span<const uint8_t> keep,
+                         size_t classes) {
+  // Four tallies, so that a run of one class does not wait on a single counter.
+  constexpr size_t kTallies = 4;
+  std::vector<uint32_t> tallies(classes * kTallies);
+  for (size_t row = 0; row < labels.size(); ++row) {
+    tallies[(labels[row] * kTallies) + (row % kTallies)] += keep.empty() ? 1 : keep[row];
+  }
+  ClassCounts counts(classes);
+  for (size_t i = 0; i < tallies.size(); ++i) counts[i / kTallies] += tallies[i];
+  return counts;
+}
+
+class Chain final : public StepHost {
+ public:
+  Chain(Dataset input, const Classes& classes, const ChainOptions& options, Monitor& monitor)
+      : classes_(classes),
+        options_(options),
+        monitor_(monitor),
+        input_(std::make_shared<const Dataset>(std::move(input))),
+        data_(input_),
+        real_rows_(input_->rows()),
+        original_sizes_(CountClasses(input_->labels, {}, classes.size())),
+        sizes_(original_sizes_) {
+    report_.classes = classes.names();
+  }
+
+  absl::StatusOr<ChainResult> Run(RowMask& keep) && {
+    const bool passes_through = classes_.size() < 2;
+    if (passes_through) {
+      ISOCLASS_RETURN_IF_ERROR(
+          Warn(warning_code::kSingleClassGroup, classes_.names().front(),
+               absl::StrCat("every row is of class ", Quoted(classes_.names().front()),
+                            ", so the group stays as it was")));
+    }
+    Outcome outcome;
+    for (size_t index = 0; index < options_.plan.size(); ++index) {
+      const auto start = std::chrono::steady_clock::now();
+      step_ = index;
+      monitor_.Set({.stage = StepName(options_.plan, index)});
+      const ClassCounts before = sizes_;
+      if (!passes_through) {
+        ISOCLASS_RETURN_IF_ERROR(Placed(Advance(index, outcome)));
+      }
+      const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+      report_.steps.push_back({options_.plan[index].method->name, before, sizes_, taken.count()});
+    }
+    return Finish(std::move(outcome), keep);
+  }
+
+  absl::StatusOr<const Metric*> metric() override {
+    if (!metric_) {
+      ISOCLASS_ASSIGN_OR_RETURN(metric_, Metric::Fit(*input_, options_.job.scale));
+    }
+    return &metric_.value();
+  }
+
+  absl::Status Warn(std::string_view code, std::optional<std::string> label,
+                    std::string_view message) override {
+    Warning warning{.code = std::string(code),
+                    .message = std::string(message),
+                    .label = std::move(label),
+                    .group = options_.group,
+                    .step = step_};
+    // A step's error gets its place on the way out.
+    if (options_.job.strict) return step_ ? StrictError(warning) : Placed(StrictError(warning));
+    warning.message = absl::StrCat(Place(), ": ", message);
+    report_.Add(std::move(warning));
+    return absl::OkStatus();
+  }
+
+  Monitor& monitor() override { return monitor_; }
+
+ private:
+  std::string Place() const {
+    std::string place = step_ ? StepName(options_.plan, *step_) : "";
+    if (options_.group)
+      absl::StrAppend(&place, step_ ? " in " : "", "group ", Quoted(*options_.group));
+    return place;
+  }
+
+  absl::Status Placed(const absl::Status& status) const { return WithPlace(status, Place()); }
+
+  // Applies the previous step's `outcome`, and replaces it with this step's.
+  absl::Status Advance(size_t index, Outcome& outcome) {
+    ISOCLASS_RETURN_IF_ERROR(Apply(std::exchange(outcome, {})));
+    ISOCLASS_RETURN_IF_ERROR(monitor_.Check());
+    const PlannedStep& step = options_.plan[index];
+    ISOCLASS_ASSIGN_OR_RETURN(const std::vector<Target> targets, TargetsOf(step));
+    if (targets.empty()) return absl::OkStatus();
+
+    StepContext context({.data = *data_,
+                         .classes = classes_,
+                         .sizes = sizes_,
+                         .targets = targets,
+                         .arguments = step.arguments,
+                         .random = Random(options_.job.seed).Fork(index)},
+                        *this);
+    ISOCLASS_ASSIGN_OR_RETURN(outcome, step.method->run(context));
+    if (!outcome.keep.empty()) sizes_ = CountClasses(data_->labels, outcome.keep, classes_.size());
+    for (const NewRows& rows : outcome.added) sizes_[rows.label] += rows.count;
+    if (Total(sizes_) <= kMaxRows) return absl::OkStatus();
+    return Invalid("the result would have ", Total(sizes_), " rows; the limit is ", kMaxRows);
+  }
+
+  absl::StatusOr<std::vector<Target>> TargetsOf(const PlannedStep& step) {
+    if (std::ranges::count_if(sizes_, [](size_t size) { return size > 0; }) < 2) {
+      return Invalid("the steps before it left fewer than two classes");
+    }
+    const Direction direction = step.method->direction;
+    ISOCLASS_ASSIGN_OR_RETURN(Targets targets, ResolveStrategy(step.strategy, direction, classes_,
+                                                               sizes_, original_sizes_));
+    for (const std::string& label : targets.absent) {
+      ISOCLASS_RETURN_IF_ERROR(
+          Warn(warning_code::kClassAbsent, label,
+               absl::StrCat("class ", Quoted(label), " has no rows here, so it is left out")));
+    }
+    if (targets.tied_with_minority) {
+      const std::string& label = classes_.names()[*targets.tied_with_minority];
+      ISOCLASS_RETURN_IF_ERROR(
+          Warn(warning_code::kMinorityTie, label,
+               absl::StrCat("class ", Quoted(label),
+                            " is as small as the minority, but does not grow")));
+    }
+    if (direction == Direction::kOver) {
+      std::erase_if(targets.classes,
+                    [&](Target target) { return target.size == sizes_[target.label]; });
+    }
+    return std::move(targets.classes);
+  }
+
+  // Makes the rows that the next step works on.
+  absl::Status Apply(const Outcome& outcome) {
+    if (outcome.keep.empty() && outcome.added.empty()) return absl::OkStatus();
+    const size_t rows = Total(sizes_);
+    const size_t bytes =
+        rows * (data_->features.RowBytes() + sizeof(ClassId) + (2 * sizeof(RowId)));
+    if (bytes > options_.memory_limit) {
+      return absl::ResourceExhaustedError(absl::StrCat("its input of ", rows, " rows would take ",
+                                                       bytes, " bytes; the memory limit is ",
+                                                       options_.memory_limit));
+    }
+    const std::vector<RowId> kept =
+        outcome.keep.empty() ? AllRows(data_->rows()) : RowsIn(outcome.keep);
+    Dataset next = data_->Take(kept, rows - kept.size());
+    size_t at = kept.size();
+    for (const NewRows& added : outcome.added) {
+      const size_t slice = RowsBetweenChecks(next.features);
+      for (size_t first = 0; first < added.count; first += slice) {
+        ISOCLASS_RETURN_IF_ERROR(monitor_.Check());
+        added.Write(first, std::min(slice, added.count - first), next.features, next.lineage,
+                    at + first);
+      }
+      std::fill_n(next.labels.data() + at, added.count, added.label);
+      at += added.count;
+    }
+    real_rows_ = std::ranges::lower_bound(kept, static_cast<RowId>(real_rows_)) - kept.begin();
+    data_ = std::make_shared<const Dataset>(std::move(next));
+    return absl::OkStatus();
+  }
+
+  ChainResult Finish(Outcome outcome, RowMask& keep) {
+    const auto stays = [&](size_t row) { return outcome.keep.empty() ? 1 : outcome.keep[row]; };
+    for (size_t row = 0; row < real_rows_; ++row) {
+      keep[data_->ParentOf(static_cast<RowId>(row))] = stays(row);
+    }
+    std::vector<RowId> survivors;
+    for (size_t row = real_rows_; row < data_->rows(); ++row) {
+      if (stays(row) != 0) survivors.push_back(static_cast<RowId>(row));
+    }
+    if (!survivors.empty()) {
+      outcome.added.insert(outcome.added.begin(), CopiesOf(data_, std::move(survivors)));
+    }
+    return {std::move(outcome.added), std::move(report_)};
+  }
+
+  const Classes& classes_;
+  const ChainOptions& options_;
+  Monitor& monitor_;
+  std::shared_ptr<const Dataset> input_;
+  // The current step's rows: real ones in input order, then added ones.
+  std::shared_ptr<const Dataset> data_;
+  size_t real_rows_;
+  ClassCounts original_sizes_;
+  // After the latest step.
+  ClassCounts sizes_;
+  std::optional<Metric> metric_;
+  std::optional<size_t> step_;
+  Report report_;
+};
+
+}  // namespace
+
+absl::StatusOr<ChainResult> RunChain(Dataset input, const Classes& classes,
+                                     const ChainOptions& options, Monitor& monitor, RowMask& keep) {
+  return Chain(std::move(input), classes, options, monitor).Run(keep);
+}
+
+}  // namespace isoclass

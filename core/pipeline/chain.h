@@ -1,0 +1,35 @@
+// Runs a plan's steps, one after another, on one group of rows.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "core/job/monitor.h"
+#include "core/pipeline/plan.h"
+#include "core/pipeline/report.h"
+
+namespace isoclass {
+
+struct ChainOptions {
+  const Job& job;
+  const Plan& plan;
+  // The value of the group column, if there is one.
+  std::optional<std::string> group;
+  // The most bytes that the rows between two steps may take.
+  size_t memory_limit;
+};
+
+struct ChainResult {
+  // Rows that earlier steps made and that survive, then the last step's.
+  std::vector<NewRows> added;
+  // Of this group's own classes.
+  Report report;
+};
+
+// Sets `keep` to 1 for each row of the job's input that stays. A group of one class passes through.
+absl::StatusOr<ChainResult> RunChain(Dataset input, const Classes& classes,
+                                     const ChainOptions& options, Monitor& monitor, RowMask& keep);
+
+}  // namespace isoclass

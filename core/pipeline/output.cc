@@ -1,0 +1,50 @@
+#include "core/pipeline/output.h"
+
+#include <algorithm>
+
+#include "core/base/status.h"
+#include "core/base/system.h"
+#include "core/pipeline/resample.h"
+
+namespace isoclass {
+
+absl::StatusOr<Output> Output::Begin(const Table& input, const RowMask& keep, size_t added_rows,
+                                     Shape shape) {
+  Output output{.kept = RowsIn(keep), .added_rows = added_rows};
+  const size_t rows = (shape == Shape::kWholeTable ? output.kept.size() : 0) + added_rows;
+  const size_t bytes = rows * (input.RowBytes() + (2 * sizeof(RowId)));
+  if (bytes > PhysicalMemoryBytes()) {
+    return absl::ResourceExhaustedError(absl::StrCat("the result of ", rows, " rows would take ",
+                                                     bytes, " bytes; this machine has ",
+                                                     PhysicalMemoryBytes()));
+  }
+  output.table = input.AllocateLike(rows);
+  output.lineage.Resize(rows);
+  if (shape == Shape::kWholeTable) {
+    output.table.CopyRows(0, input, output.kept);
+    std::ranges::copy(output.kept, output.lineage.parent.begin());
+  }
+  return output;
+}
+
+absl::StatusOr<Output> ResampleInProcess(const Table& table, const Job& job, Shape shape,
+                                         Monitor& monitor) {
+  return CatchingBadAlloc([&]() -> absl::StatusOr<Output> {
+    ISOCLASS_ASSIGN_OR_RETURN(const Resampling result,
+                              Resample(table, job, monitor, PhysicalMemoryBytes()));
+    const size_t added = result.added_rows();
+    ISOCLASS_ASSIGN_OR_RETURN(Output output, Output::Begin(table, result.keep(), added, shape));
+    output.report = result.report();
+    monitor.Set({.stage = "making rows", .total = added});
+    const size_t slice = RowsBetweenChecks(table);
+    for (size_t first = 0; first < added; first += slice) {
+      ISOCLASS_RETURN_IF_ERROR(monitor.Check());
+      const size_t count = std::min(slice, added - first);
+      result.WriteAdded(first, count, output.table, output.lineage, output.first_added() + first);
+      monitor.Advance(count);
+    }
+    return output;
+  });
+}
+
+}  // namespace isoclass

@@ -1,0 +1,66 @@
+#include "core/pipeline/plan.h"
+
+#include "core/base/status.h"
+#include "core/pipeline/step_syntax.h"
+#include "core/samplers/catalogue.h"
+
+namespace isoclass {
+namespace {
+
+absl::Status Append(const Step& step, Plan& plan) {
+  ISOCLASS_ASSIGN_OR_RETURN(const Method* method, FindMethod(step.method));
+  ISOCLASS_RETURN_IF_ERROR(WithPlace(ValidateStrategy(step.strategy, method->direction),
+                                     absl::StrCat(method->name, ": sampling_strategy")));
+  absl::StatusOr<Arguments> arguments = Arguments::Bind(method->parameters, step.parameters);
+  if (!arguments.ok()) return WithPlace(arguments.status(), method->name);
+  if (method->expand != nullptr) {
+    for (const Step& part : method->expand(step.strategy, *arguments)) {
+      ISOCLASS_RETURN_IF_ERROR(Append(part, plan));
+    }
+    return absl::OkStatus();
+  }
+  if (plan.size() == kMaxSteps) return Invalid("a pipeline has at most ", kMaxSteps, " steps");
+  plan.push_back({method, step.strategy, *std::move(arguments)});
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<Plan> MakePlan(const Job& job) {
+  std::vector<Step> steps;
+  if (const auto* text = std::get_if<std::string>(&job.steps)) {
+    ISOCLASS_ASSIGN_OR_RETURN(steps, ParseSteps(*text));
+  } else {
+    steps = std::get<std::vector<Step>>(job.steps);
+  }
+  if (steps.empty()) return Invalid("a pipeline needs at least one step");
+  Plan plan;
+  for (const Step& step : steps) ISOCLASS_RETURN_IF_ERROR(Append(step, plan));
+  return plan;
+}
+
+absl::Status CheckLabels(const Plan& plan, const Classes& classes) {
+  for (size_t index = 0; index < plan.size(); ++index) {
+    const auto check = [&](std::string_view parameter, std::string_view label) {
+      const absl::Status status = classes.Find(label).status();
+      return WithPlace(status, absl::StrCat(StepName(plan, index), ": ", parameter));
+    };
+    for (const std::string& label : LabelsIn(plan[index].strategy)) {
+      ISOCLASS_RETURN_IF_ERROR(check("sampling_strategy", label));
+    }
+    for (const auto& [parameter, value] : plan[index].arguments.values()) {
+      if (const auto* numbers = std::get_if<ClassNumbers>(&value)) {
+        for (const auto& entry : *numbers) ISOCLASS_RETURN_IF_ERROR(check(parameter, entry.first));
+      }
+    }
+  }
+  return absl::OkStatus();
+}
+
+std::string StepName(const Plan& plan, size_t index) {
+  const std::string& name = plan[index].method->name;
+  return plan.size() == 1 ? name
+                          : absl::StrCat(name, " (step ", index + 1, " of ", plan.size(), ")");
+}
+
+}  // namespace isoclass

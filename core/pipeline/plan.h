@@ -1,0 +1,33 @@
+// A job's steps, checked against the catalogue, with combinations expanded.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "core/pipeline/job.h"
+#include "core/samplers/method.h"
+
+namespace isoclass {
+
+inline constexpr size_t kMaxSteps = 64;
+
+struct PlannedStep {
+  // Has a `run` function.
+  const Method* method;
+  Strategy strategy;
+  Arguments arguments;
+};
+
+using Plan = std::vector<PlannedStep>;
+
+// Needs no table, so a bad job can be refused before any data moves.
+absl::StatusOr<Plan> MakePlan(const Job& job);
+
+// Requires every label that the plan names to be one of `classes`.
+absl::Status CheckLabels(const Plan& plan, const Classes& classes);
+
+// For messages: "smote", or "enn (step 2 of 2)".
+std::string StepName(const Plan& plan, size_t index);
+
+}  // namespace isoclass

@@ -1,0 +1,144 @@
+#include "core/pipeline/resample.h"
+
+#include <algorithm>
+#include <chrono>
+#include <iterator>
+
+#include "core/base/parallel.h"
+#include "core/base/status.h"
+#include "core/base/text.h"
+#include "core/pipeline/chain.h"
+#include "core/table/codebook.h"
+
+namespace isoclass {
+namespace {
+
+// Adds one group's report to that of the whole table.
+void Merge(Report part, const Classes& classes, Report& whole) {
+  for (size_t index = 0; index < part.steps.size(); ++index) {
+    const StepReport& step = part.steps[index];
+    whole.steps[index].seconds += step.seconds;
+    for (size_t c = 0; c < part.classes.size(); ++c) {
+      const ClassId label = *classes.Find(part.classes[c]);
+      whole.steps[index].before[label] += step.before[c];
+      whole.steps[index].after[label] += step.after[c];
+    }
+  }
+  for (Warning& warning : part.warnings) whole.Add(std::move(warning));
+  whole.unlisted_warnings += part.unlisted_warnings;
+}
+
+// A group's result is that of its rows as a table of their own.
+absl::StatusOr<ChainResult> RunGroup(const Table& table, std::span<const RowId> rows,
+                                     const ChainOptions& options, Monitor& monitor, RowMask& keep) {
+  Dataset data{.features = table.WithRole(Role::kFeature).Take(rows),
+               .lineage = {.parent = {rows.begin(), rows.end()}}};
+  const Table label = table.WithRole(Role::kLabel).Take(rows);
+  ISOCLASS_ASSIGN_OR_RETURN(const Classes classes,
+                            Classes::Of(label.columns.front(), rows.size(), data.labels));
+  return RunChain(std::move(data), classes, options, monitor, keep);
+}
+
+absl::StatusOr<ChainResult> RunGroups(const Table& table, const Column& group_column,
+                                      const Classes& classes, const ChainOptions& options,
+                                      Monitor& monitor, RowMask& keep) {
+  ISOCLASS_ASSIGN_OR_RETURN(const Codebook groups, Codebook::Of(group_column, table.rows));
+  const RowsByCode members(groups.EncodeAll<int32_t>(group_column, table.rows), groups.size());
+  ChainResult whole{.report = {.classes = classes.names()}};
+  for (const PlannedStep& step : options.plan) {
+    const ClassCounts none(classes.size());
+    whole.report.steps.push_back({step.method->name, none, none});
+  }
+  monitor.Set({.stage = absl::StrCat(groups.size(), " groups"), .total = table.rows});
+
+  // In waves, so that a table of very many groups holds few unmerged reports.
+  constexpr size_t kWave = 1024;
+  for (size_t first = 0; first < groups.size(); first += kWave) {
+    std::vector<absl::StatusOr<ChainResult>> results(std::min(kWave, groups.size() - first));
+    ParallelEach(results.size(), [&](size_t i) {
+      if (monitor.cancelled()) return;
+      const std::span<const RowId> rows = members[first + i];
+      ChainOptions own = options;
+      own.group = group_column.Text(rows.front());
+      own.memory_limit = options.memory_limit / table.rows * rows.size();
+      Monitor quiet(monitor.stop_token());
+      results[i] = RunGroup(table, rows, own, quiet, keep);
+      monitor.Advance(rows.size());
+    });
+    ISOCLASS_RETURN_IF_ERROR(monitor.Check());
+    for (absl::StatusOr<ChainResult>& result : results) {
+      ISOCLASS_RETURN_IF_ERROR(result.status());
+      std::ranges::move(result->added, std::back_inserter(whole.added));
+      Merge(std::move(result->report), classes, whole.report);
+    }
+  }
+  if (const size_t rows = Total(whole.report.after()); rows > kMaxRows) {
+    return Invalid("the result would have ", rows, " rows; the limit is ", kMaxRows);
+  }
+  return whole;
+}
+
+absl::StatusOr<Resampling> Run(const Table& table, const Job& job, Monitor& monitor,
+                               size_t memory_limit) {
+  const auto start = std::chrono::steady_clock::now();
+  ISOCLASS_ASSIGN_OR_RETURN(const Plan plan, MakePlan(job));
+  ISOCLASS_RETURN_IF_ERROR(ValidateSchema(SchemaOf(table)));
+  if (table.rows == 0) return Invalid("the table has no rows");
+  if (table.rows > kMaxRows) return Invalid("the table has more than ", kMaxRows, " rows");
+
+  const Column label = table.WithRole(Role::kLabel).columns.front();
+  Dataset data{.features = table.WithRole(Role::kFeature)};
+  ISOCLASS_ASSIGN_OR_RETURN(const Classes classes, Classes::Of(label, table.rows, data.labels));
+  if (classes.size() < 2) {
+    return Invalid("the label column ", Quoted(label.name()), " has only one class, ",
+                   Quoted(classes.names().front()), "; resampling needs at least two");
+  }
+  ISOCLASS_RETURN_IF_ERROR(CheckLabels(plan, classes));
+
+  const ChainOptions options{.job = job, .plan = plan, .memory_limit = memory_limit};
+  const Table group = table.WithRole(Role::kGroup);
+  RowMask keep(table.rows);
+  ISOCLASS_ASSIGN_OR_RETURN(
+      ChainResult result,
+      group.columns.empty()
+          ? RunChain(std::move(data), classes, options, monitor, keep)
+          : RunGroups(table, group.columns.front(), classes, options, monitor, keep));
+  const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+  result.report.seconds = taken.count();
+  return Resampling(table, std::move(keep), std::move(result.added), std::move(result.report));
+}
+
+}  // namespace
+
+Resampling::Resampling(Table input, RowMask keep, std::vector<NewRows> added, Report report)
+    : input_(std::move(input)),
+      keep_(std::move(keep)),
+      added_(std::move(added)),
+      report_(std::move(report)) {
+  for (const NewRows& rows : added_) ends_.push_back(added_rows() + rows.count);
+}
+
+void Resampling::WriteAdded(size_t first, size_t count, Table& table, Lineage& lineage,
+                            size_t at) const {
+  Table features = table.WithRole(Role::kFeature);
+  size_t part = std::ranges::upper_bound(ends_, first) - ends_.begin();
+  for (size_t done = 0; done < count; ++part) {
+    const size_t left_in_part = ends_[part] - (first + done);
+    const size_t size = std::min(count - done, left_in_part);
+    added_[part].Write(added_[part].count - left_in_part, size, features, lineage, at + done);
+    done += size;
+  }
+  // A row has its parent's label and group.
+  const std::span<const RowId> parents = std::span(lineage.parent).subspan(at, count);
+  for (size_t j = 0; j < table.columns.size(); ++j) {
+    if (table.columns[j].field().role == Role::kFeature) continue;
+    table.columns[j].CopyRows(at, input_.columns[j], parents);
+  }
+}
+
+absl::StatusOr<Resampling> Resample(const Table& table, const Job& job, Monitor& monitor,
+                                    size_t memory_limit) {
+  return CatchingBadAlloc([&] { return Run(table, job, monitor, memory_limit); });
+}
+
+}  // namespace isoclass

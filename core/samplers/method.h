@@ -1,0 +1,37 @@
+// The definition of a method. Validation, help and the reference page all come from it.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "core/job/strategy.h"
+#include "core/samplers/parameters.h"
+#include "core/samplers/step_context.h"
+
+namespace isoclass {
+
+struct Method {
+  // "over-sampler", "under-sampler", "cleaner" or "combination".
+  std::string_view Family() const;
+
+  std::string name;
+  // One line.
+  std::string summary;
+  std::string citation;
+  // Where it departs from its paper or from imbalanced-learn, and what else a user must know.
+  std::string notes;
+  // What its sampling_strategy means.
+  Direction direction = Direction::kOver;
+  // Beside sampling_strategy, which every method takes.
+  std::vector<Parameter> parameters;
+
+  // Exactly one of these is set. `run` is called only if some class is targeted, and an
+  // over-sampler sees only the targets that have to grow.
+  absl::StatusOr<Outcome> (*run)(StepContext&) = nullptr;
+  std::vector<Step> (*expand)(const Strategy&, const Arguments&) = nullptr;
+};
+
+}  // namespace isoclass

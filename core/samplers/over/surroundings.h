@@ -1,0 +1,42 @@
+// How deep in other classes the rows of the targeted classes lie.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "core/neighbors/search.h"
+#include "core/samplers/step_context.h"
+
+namespace isoclass {
+
+enum class Exposure : uint8_t {
+  kSafe,    // Under half of its neighbours are of other classes.
+  kDanger,  // Half or more, but not all.
+  kNoise,   // All.
+};
+
+class Surroundings {
+ public:
+  // Looks at as many nearest rows of any class as `parameter` says.
+  static absl::StatusOr<Surroundings> Of(StepContext& step, std::string_view parameter);
+
+  // For each row of a targeted class, how many of those neighbours are of another class.
+  std::span<const uint32_t> ForeignCounts(ClassId label) const { return counts_[label]; }
+
+  // Indices into the rows of a targeted class.
+  std::vector<RowId> RowsWith(Exposure exposure, ClassId label) const;
+
+  // Over all the step's rows, for further questions.
+  const NeighborSearch& search() const { return *search_; }
+
+ private:
+  size_t k_ = 0;
+  std::unique_ptr<NeighborSearch> search_;
+  std::vector<std::vector<uint32_t>> counts_;
+};
+
+}  // namespace isoclass

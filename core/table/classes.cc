@@ -1,0 +1,69 @@
+#include "core/table/classes.h"
+
+#include <cmath>
+
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_format.h"
+#include "core/base/status.h"
+#include "core/base/text.h"
+#include "core/table/codebook.h"
+
+namespace isoclass {
+namespace {
+
+bool IsWhole(double value) { return std::isfinite(value) && std::trunc(value) == value; }
+
+// All digits, so that a float label and an integer label of the same value have the same name.
+std::string WholeText(double value) { return absl::StrFormat("%.0f", value + 0.0); }
+
+absl::StatusOr<std::string> NameOf(const Column& label, RowId row) {
+  const auto refuse = [&](std::string_view problem) {
+    return Invalid("row ", row, " of the label column ", Quoted(label.name()), " ", problem);
+  };
+  if (label.IsNull(row)) return refuse("is null; drop the rows that have no label");
+  std::string text = label.Text(row);
+  if (text.size() > kMaxLabelBytes) {
+    return refuse(absl::StrCat("is longer than ", kMaxLabelBytes, " bytes"));
+  }
+  if (label.type() != Type::kFloat32 && label.type() != Type::kFloat64) return text;
+  const double value = label.Visit([&](auto cells) { return static_cast<double>(cells[row]); });
+  if (IsWhole(value)) return WholeText(value);
+  return refuse(absl::StrCat("is ", text, "; a class is a whole number, a bool or a string"));
+}
+
+}  // namespace
+
+absl::StatusOr<Classes> Classes::Of(const Column& label, size_t rows, std::vector<ClassId>& ids) {
+  ISOCLASS_ASSIGN_OR_RETURN(const Codebook codebook, Codebook::Of(label, rows));
+  Classes classes;
+  classes.type_ = label.type();
+  for (size_t code = 0; code < codebook.size(); ++code) {
+    if (code == kMaxClasses) {
+      return Invalid("the label column ", Quoted(label.name()), " has ", codebook.size(),
+                     " classes; the limit is ", kMaxClasses);
+    }
+    ISOCLASS_ASSIGN_OR_RETURN(std::string name, NameOf(label, codebook.FirstRow(code)));
+    classes.ids_[name] = static_cast<ClassId>(code);
+    classes.names_.push_back(std::move(name));
+  }
+  ids = codebook.EncodeAll<ClassId>(label, rows);
+  return classes;
+}
+
+absl::StatusOr<ClassId> Classes::Find(std::string_view text) const {
+  std::string name(text);
+  if (!ids_.contains(name)) {
+    bool flag = false;
+    double number = 0;
+    if (type_ == Type::kBool && absl::SimpleAtob(text, &flag)) {
+      name = flag ? "true" : "false";
+    } else if (type_ != Type::kString && absl::SimpleAtod(text, &number) && IsWhole(number) &&
+               std::abs(number) < 0x1p53) {
+      name = WholeText(number);
+    }
+  }
+  if (const auto found = ids_.find(name); found != ids_.end()) return found->second;
+  return Invalid("no class has the label ", Quoted(text), SuggestNearest(text, names_));
+}
+
+}  // namespace isoclass

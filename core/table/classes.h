@@ -1,0 +1,35 @@
+// The classes of a label column.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/status/statusor.h"
+#include "core/table/dataset.h"
+
+namespace isoclass {
+
+inline constexpr size_t kMaxClasses = 10'000;
+inline constexpr size_t kMaxLabelBytes = 1024;
+
+class Classes {
+ public:
+  // Reads the first `rows` cells of `label`, and stores each one's class in `ids`. Fails on a
+  // null or fractional label, and past the limits above.
+  static absl::StatusOr<Classes> Of(const Column& label, size_t rows, std::vector<ClassId>& ids);
+
+  size_t size() const { return names_.size(); }
+  const std::vector<std::string>& names() const { return names_; }
+
+  // The class that a user means by `text`: "1.0" finds the number 1, and "True" the bool.
+  absl::StatusOr<ClassId> Find(std::string_view text) const;
+
+ private:
+  Type type_ = Type::kString;
+  std::vector<std::string> names_;
+  absl::flat_hash_map<std::string, ClassId> ids_;
+};
+
+}  // namespace isoclass

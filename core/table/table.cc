@@ -1,0 +1,119 @@
+#include "core/table/table.h"
+
+#include <algorithm>
+#include <numeric>
+#include <string_view>
+
+#include "absl/container/flat_hash_set.h"
+#include "core/base/parallel.h"
+#include "core/base/status.h"
+#include "core/base/text.h"
+
+namespace isoclass {
+namespace {
+
+bool AreConsecutive(std::span<const RowId> rows) {
+  return std::ranges::adjacent_find(rows, [](RowId a, RowId b) { return b != a + 1; }) ==
+         rows.end();
+}
+
+}  // namespace
+
+std::vector<RowId> RowsIn(std::span<const uint8_t> mask) {
+  // The spare slot lets the loop store without a branch.
+  std::vector<RowId> rows(std::ranges::count(mask, 1) + 1);
+  size_t count = 0;
+  for (size_t row = 0; row < mask.size(); ++row) {
+    rows[count] = static_cast<RowId>(row);
+    count += mask[row];
+  }
+  rows.pop_back();
+  return rows;
+}
+
+std::vector<RowId> AllRows(size_t count) {
+  std::vector<RowId> rows(count);
+  std::iota(rows.begin(), rows.end(), 0);
+  return rows;
+}
+
+Table Table::AllocateLike(size_t row_count) const {
+  Table table{.rows = row_count};
+  table.columns.reserve(columns.size());
+  for (const Column& column : columns) table.columns.push_back(column.AllocateLike(row_count));
+  return table;
+}
+
+Table Table::Take(std::span<const RowId> chosen) const {
+  Table table = AllocateLike(chosen.size());
+  table.CopyRows(0, *this, chosen);
+  return table;
+}
+
+void Table::CopyRows(size_t at, const Table& source, std::span<const RowId> chosen) {
+  if (chosen.empty()) return;
+  constexpr size_t kCellsPerTask = 32'768;
+  const bool consecutive = AreConsecutive(chosen);
+  // Tasks take whole columns, so that no two threads fault in the same huge page.
+  const size_t columns_per_task = std::max<size_t>(1, kCellsPerTask / chosen.size());
+  ParallelBlocks(columns.size(), columns_per_task, [&](size_t begin, size_t end) {
+    for (size_t j = begin; j < end; ++j) {
+      if (consecutive) {
+        columns[j].CopyRange(at, source.columns[j], chosen.front(), chosen.size());
+      } else {
+        columns[j].CopyRows(at, source.columns[j], chosen);
+      }
+    }
+  });
+}
+
+Table Table::WithRole(Role role) const {
+  Table table{.rows = rows};
+  for (const Column& column : columns) {
+    if (column.field().role == role) table.columns.push_back(column);
+  }
+  return table;
+}
+
+size_t Table::RowBytes() const {
+  size_t bytes = 0;
+  for (const Column& column : columns) {
+    bytes += CellBytes(column.type()) + (column.null_flags() != nullptr ? 1 : 0);
+  }
+  return bytes;
+}
+
+absl::Status ValidateSchema(std::span<const Field> fields) {
+  if (fields.size() > kMaxColumns) {
+    return Invalid("the table has ", fields.size(), " columns; the limit is ", kMaxColumns);
+  }
+  absl::flat_hash_set<std::string_view> names;
+  for (const Field& field : fields) {
+    if (!names.insert(field.name).second) {
+      return Invalid("two columns are named ", Quoted(field.name));
+    }
+  }
+  if (const auto labels = std::ranges::count(fields, Role::kLabel, &Field::role); labels != 1) {
+    return Invalid("exactly one column must be the label, but ", labels, " are");
+  }
+  if (const auto groups = std::ranges::count(fields, Role::kGroup, &Field::role); groups > 1) {
+    return Invalid("at most one column may be the group, but ", groups, " are");
+  }
+  return absl::OkStatus();
+}
+
+std::vector<Field> SchemaOf(const Table& table) {
+  std::vector<Field> fields;
+  fields.reserve(table.columns.size());
+  for (const Column& column : table.columns) fields.push_back(column.field());
+  return fields;
+}
+
+size_t RowsPerTask(const Table& table) {
+  constexpr size_t kCellsPerTask = 131'072;
+  return std::clamp<size_t>(kCellsPerTask / std::max<size_t>(1, table.columns.size()), 64, 8192);
+}
+
+size_t RowsBetweenChecks(const Table& table) { return 16 * ThreadCount() * RowsPerTask(table); }
+
+}  // namespace isoclass

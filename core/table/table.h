@@ -1,0 +1,55 @@
+// Columns of equal length.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "core/table/column.h"
+
+namespace isoclass {
+
+inline constexpr size_t kMaxColumns = 50'000;
+
+// A byte a row: 1 if the row is chosen, else 0.
+using RowMask = std::vector<uint8_t>;
+
+std::vector<RowId> RowsIn(std::span<const uint8_t> mask);
+
+// 0, 1, ..., count - 1.
+std::vector<RowId> AllRows(size_t count);
+
+// Cheap to copy: copies share their cells.
+struct Table {
+  std::vector<Column> columns;
+  size_t rows = 0;
+
+  // Unwritten rows with this table's schema.
+  Table AllocateLike(size_t row_count) const;
+
+  // A copy of the given rows.
+  Table Take(std::span<const RowId> chosen) const;
+
+  // Overwrites the rows from `at` on; see Column::CopyRows.
+  void CopyRows(size_t at, const Table& source, std::span<const RowId> chosen);
+
+  // The columns that have `role`, sharing their cells.
+  Table WithRole(Role role) const;
+
+  size_t RowBytes() const;
+};
+
+// Requires distinct names, one label and at most one group.
+absl::Status ValidateSchema(std::span<const Field> fields);
+
+std::vector<Field> SchemaOf(const Table& table);
+
+// A number of rows of `table` that is worth a task and fits in cache.
+size_t RowsPerTask(const Table& table);
+
+// A number of rows that all threads together write in a few milliseconds.
+size_t RowsBetweenChecks(const Table& table);
+
+}  // namespace isoclass

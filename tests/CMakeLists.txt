@@ -1,0 +1,19 @@
+include(GoogleTest)
+
+add_library(isoclass_test_support STATIC support/tables.cc)
+target_link_libraries(isoclass_test_support PUBLIC isoclass_core GTest::gmock_main)
+# Optimising the tests themselves takes longer than it saves.
+target_compile_options(isoclass_test_support PUBLIC -O1)
+
+function(isoclass_add_test folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*_test.cc)
+  add_executable(isoclass-${folder}-test ${sources})
+  target_link_libraries(isoclass-${folder}-test PRIVATE isoclass_test_support ${ARGN})
+  gtest_discover_tests(isoclass-${folder}-test NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
+endfunction()
+
+isoclass_add_test(core hwy::hwy TBB::tbb)
+isoclass_add_test(server isoclass_server isoclass::client)
+
+add_executable(isoclass-bench-client bench/bench_client.cc)
+target_link_libraries(isoclass-bench-client PRIVATE isoclass_arrow isoclass::client)

@@ -1,0 +1,228 @@
+#include "core/neighbors/search.h"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <numeric>
+#include <tuple>
+
+#include "core/job/random.h"
+#include "hwy/targets.h"
+#include "tests/support/matchers.h"
+#include "tests/support/tables.h"
+
+namespace isoclass::test {
+namespace {
+
+// Makes the cell in a column of a row. `shared` is one draw for the whole row.
+using Cell = std::function<double(size_t column, double shared, Random&)>;
+
+struct Scenario {
+  std::string name;
+  size_t rows;
+  size_t numbers;
+  Cell cell;
+  // The number of values of each categorical column.
+  std::vector<size_t> categories;
+};
+
+double Normal(size_t /*column*/, double /*shared*/, Random& random) { return random.Normal(); }
+
+std::vector<Scenario> Scenarios() {
+  std::vector<Scenario> scenarios;
+  for (const size_t columns : {1, 2, 3, 7, 8, 9, 17, 32, 33, 100}) {
+    scenarios.push_back({"normal" + std::to_string(columns), 700, columns, Normal});
+  }
+  const auto correlated = [](size_t column, double shared, Random& random) {
+    return (shared * static_cast<double>(column % 5)) + (random.Normal() / 4);
+  };
+  const auto grid = [](size_t, double, Random& random) { return random.Below(4); };
+  scenarios.insert(
+      scenarios.end(),
+      {{"normal1000", 400, 1000, Normal},
+       {"tiny", 9, 2, Normal},
+       {"rotated", 2500, 5, correlated},
+       {"rotated_with_a_tail", 2500, 40, correlated},
+       {"ties", 900, 6, grid},
+       {"duplicates", 900, 2, grid},
+       {"all_equal", 300, 3, [](size_t, double, Random&) { return 7; }},
+       {"constant_columns", 600, 12,
+        [](size_t column, double, Random& random) {
+          return column % 3 == 0 ? random.Normal() : 5;
+        }},
+       {"large_offset", 700, 5,
+        [](size_t, double, Random& random) {
+          return 1e9 + (1e-3 * static_cast<double>(random.Below(50)));
+        }},
+       {"far_clusters", 700, 4,
+        [](size_t, double shared, Random& random) {
+          return (shared > 0 ? 1e9 : 0) + (1e-3 * random.Normal());
+        }},
+       {"heavy_tails", 2500, 10,
+        [](size_t, double shared, Random& random) { return random.Normal() / (shared * shared); }},
+       {"extreme_sizes", 600, 3,
+        [](size_t, double, Random& random) {
+          return random.Normal() * std::pow(10, -300 + (398 * random.Uniform()));
+        }},
+       {"underflowing", 400, 2,
+        [](size_t, double, Random& random) { return random.Normal() * 3e-161; }},
+       {"unlike_units", 700, 20,
+        [](size_t column, double, Random& random) {
+          return random.Normal() * std::pow(3, column);
+        }},
+       {"nulls", 900, 5,
+        [](size_t, double, Random& random) {
+          return random.Below(5) == 0 ? NAN : random.Normal();
+        }},
+       {"mixed", 1500, 3, Normal, {2, 2, 5, 40, 700}},
+       {"only_categories", 900, 0, Normal, {2, 3, 3, 4, 9, 300}},
+       {"many_categories", 300, 1, Normal, std::vector<size_t>(300, 2)}});
+  return scenarios;
+}
+
+Dataset MakeData(const Scenario& scenario, const std::vector<double>& class_limits) {
+  Random random(scenario.rows + scenario.numbers);
+  Dataset data{.features = {.rows = scenario.rows}};
+  std::vector<double> shared(scenario.rows);
+  for (double& value : shared) {
+    value = random.Normal();
+    // Classes overlap, but not everywhere.
+    const double place = value + (random.Normal() / 2);
+    data.labels.push_back(std::ranges::lower_bound(class_limits, place) - class_limits.begin());
+  }
+  for (size_t column = 0; column < scenario.numbers; ++column) {
+    std::vector<double> values(scenario.rows);
+    for (size_t row = 0; row < scenario.rows; ++row)
+      values[row] = scenario.cell(column, shared[row], random);
+    data.features.columns.push_back(Doubles("x", std::move(values)));
+  }
+  for (const size_t count : scenario.categories) {
+    std::vector<int32_t> codes(scenario.rows);
+    for (int32_t& code : codes) code = static_cast<int32_t>(random.Below(count));
+    data.features.columns.push_back(
+        Numbers({.name = "c", .type = Type::kInt32, .categorical = true}, std::move(codes)));
+  }
+  return data;
+}
+
+// The naive reference: measures every row, and sorts.
+std::vector<RowId> NaiveNearest(const Metric& metric, const Points& points,
+                                const std::vector<ClassId>& labels, RowId query, size_t k) {
+  std::vector<std::tuple<double, bool, RowId>> rows;
+  for (const RowId row : AllRows(points.size())) {
+    if (row == query) continue;
+    rows.emplace_back(metric.Between(points[query], points[row]), labels[row] != labels[query],
+                      row);
+  }
+  std::ranges::partial_sort(rows, rows.begin() + static_cast<ptrdiff_t>(k));
+  std::vector<RowId> nearest(k);
+  for (size_t i = 0; i < k; ++i) nearest[i] = std::get<RowId>(rows[i]);
+  return nearest;
+}
+
+void ExpectNaiveAnswers(const NeighborSearch& search, const std::vector<ClassId>& labels,
+                        const std::vector<RowId>& queries,
+                        const std::vector<std::vector<RowId>>& naive, size_t k) {
+  const NeighborLists lists = search.Nearest(queries, k).value();
+  const std::vector<uint32_t> counts = search.CountForeign(queries, k).value();
+  const std::vector<RowId> nearest_foreign = search.NearestForeign(queries, k).value();
+  for (size_t i = 0; i < queries.size(); ++i) {
+    const std::span<const RowId> wanted = std::span(naive[i]).first(k);
+    const auto foreign = [&](RowId row) { return labels[row] != labels[queries[i]]; };
+    const auto first = std::ranges::find_if(wanted, foreign);
+    ASSERT_TRUE(std::ranges::equal(lists[i], wanted)) << "row " << queries[i] << ", k " << k;
+    ASSERT_EQ(counts[i], std::ranges::count_if(wanted, foreign)) << "row " << queries[i];
+    ASSERT_EQ(nearest_foreign[i], first == wanted.end() ? kNoRow : *first) << "row " << queries[i];
+  }
+}
+
+class SearchTest : public testing::TestWithParam<Scenario> {
+ protected:
+  void TearDown() override { hwy::SetSupportedTargetsForTest(0); }
+};
+
+TEST_P(SearchTest, EqualsTheNaiveLoopOnEveryTarget) {
+  const Scenario& scenario = GetParam();
+  const size_t most = std::min<size_t>(scenario.rows - 1, 70);
+  std::vector<RowId> queries;
+  for (size_t row = scenario.rows; row > 0; row -= std::min(row, 1 + (scenario.rows / 300))) {
+    queries.push_back(static_cast<RowId>(row - 1));
+  }
+  // A rare class, two even ones, and several.
+  const std::vector<std::pair<std::vector<double>, Scale>> settings = {
+      {{1.6}, Scale::kNone}, {{0}, Scale::kStandard}, {{-1.5, -1, 0.5, 1}, Scale::kNone}};
+  for (const auto& [class_limits, scale] : settings) {
+    const Dataset data = MakeData(scenario, class_limits);
+    const Metric metric = Metric::Fit(data, scale).value();
+    const Points points = metric.Load(data.features, AllRows(scenario.rows));
+    std::vector<std::vector<RowId>> naive(queries.size());
+    for (size_t i = 0; i < queries.size(); ++i) {
+      naive[i] = NaiveNearest(metric, points, data.labels, queries[i], most);
+    }
+    for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
+      SCOPED_TRACE(hwy::TargetName(target));
+      hwy::SetSupportedTargetsForTest(target);
+      Monitor monitor;
+      // So many expected queries make rotating pay whenever there are rows enough.
+      const NeighborSearch search(metric, data.features, data.labels, 1'000'000, monitor);
+      for (const size_t k : {size_t{1}, size_t{5}, most}) {
+        ASSERT_NO_FATAL_FAILURE(ExpectNaiveAnswers(search, data.labels, queries, naive, k));
+      }
+    }
+    hwy::SetSupportedTargetsForTest(0);
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Scenarios, SearchTest, testing::ValuesIn(Scenarios()),
+                         [](const auto& scenario) { return scenario.param.name; });
+
+TEST(Search, StopsWhenCancelledInMidPass) {
+  const Dataset data = MakeData({"", 60'000, 64, Normal}, {});
+  std::stop_source stop;
+  uint64_t done_when_stopped = 0;
+  Monitor monitor(stop.get_token(), [&](const Progress& progress) {
+    if (progress.done > 0 && stop.request_stop()) done_when_stopped = progress.done;
+  });
+  const NeighborSearch search(Metric::Fit(data, Scale::kNone).value(), data.features, {},
+                              data.rows(), monitor);
+  EXPECT_TRUE(
+      Fails(search.Nearest(AllRows(data.rows()), 200), "cancelled", absl::StatusCode::kCancelled));
+  EXPECT_LT(done_when_stopped, data.rows());
+}
+
+double Distance(const Table& features, Scale scale, RowId a, RowId b) {
+  const Metric metric = Metric::Fit({.features = features}, scale).value();
+  const Points points = metric.Load(features, AllRows(features.rows));
+  return metric.Between(points[a], points[b]);
+}
+
+TEST(Metric, WeighsNumbersByTheirVarianceAndCountsMismatches) {
+  const Table features{{Doubles("variance_5", {0, 2, 4, 6}), Doubles("constant", {3, 3, 3, 3}),
+                        Column::OfStrings({"s"}, Texts{"x", "y", std::nullopt, std::nullopt})},
+                       4};
+  EXPECT_EQ(Distance(features, Scale::kNone, 0, 1), 4 + 1);
+  EXPECT_NEAR(Distance(features, Scale::kStandard, 0, 2), (16.0 / 5) + 1, 1e-10);
+  EXPECT_EQ(Distance(features, Scale::kNone, 2, 3), 4) << "two null categories are alike";
+}
+
+TEST(Metric, CountsANullAsTheMeanPlusOne) {
+  const Table features{{Doubles("x", {1, 5, NAN, NAN})}, 4};
+  EXPECT_EQ(Distance(features, Scale::kNone, 0, 2), 4 + 1);
+  EXPECT_EQ(Distance(features, Scale::kNone, 2, 3), 0);
+}
+
+TEST(Metric, WeightsSurviveALargeOffsetAndAnyRowOrder) {
+  std::vector<double> values = Range(0, 9999);
+  for (double& value : values) value = 1e9 + (value / 8);
+  const auto weight = [&] {
+    return Metric::Fit({.features = {{Doubles("x", values)}, values.size()}}, Scale::kStandard)
+        ->ColumnWeight(0);
+  };
+  const double in_order = weight();
+  EXPECT_NEAR(in_order * (1e8 - 1) / 12 / 64, 1, 1e-9);
+  std::ranges::reverse(values);
+  EXPECT_EQ(weight(), in_order);
+}
+
+}  // namespace
+}  // namespace isoclass::test

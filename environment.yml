@@ -14,6 +14,8 @@ dependencies:
   - libabseil=20260107.1
   - libhwy=1.4.0
   - tbb-devel=2023.1
+  - liblightgbm=4.7.0=cpu*
+  - libsvm=337
   # Service
   - libgrpc=1.78.1
   - libprotobuf=6.33.5

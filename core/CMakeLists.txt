@@ -4,7 +4,7 @@ target_include_directories(isoclass_core PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(isoclass_core
   PUBLIC absl::flat_hash_map absl::int128 absl::statusor absl::strings
   PRIVATE absl::absl_check absl::cord absl::flat_hash_set absl::str_format
-          Eigen3::Eigen hwy::hwy TBB::tbb)
+          Eigen3::Eigen hwy::hwy TBB::tbb ${LIGHTGBM_LIBRARY} ${SVM_LIBRARY})
 
 # The kernels keep vectors in arrays, which scalable instruction sets do not allow. The x86 targets
 # left out add nothing that they use.

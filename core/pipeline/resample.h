@@ -26,7 +26,8 @@ class Resampling {
   const Report& report() const { return report_; }
 
   // Writes added rows [first, first + count) to `table` and `lineage`, from their row `at` on.
-  // `table` must be allocated like the input. Thread-safe; the rows do not depend on the slicing.
+  // `table` must be writable, with the schema of the input and null flags where it has them.
+  // Thread-safe; the rows do not depend on the slicing.
   void WriteAdded(size_t first, size_t count, Table& table, Lineage& lineage, size_t at) const;
 
  private:

@@ -62,66 +62,113 @@ struct Block {
   bool none_has_a_partner;
 };
 
-// Returns false, with `out` spoilt, if the column holds something that needs more care.
+// The two fast paths below are for floats without null flags, where every row has a partner. They
+// return false, with their output spoilt, if a NaN or an overflow shows in the sum of the cells.
+
 template <typename T>
-bool InterpolatePlainFloats(Cells<T> cells, const Block& block, T* out) {
-  if constexpr (std::is_floating_point_v<T>) {
-    if (cells.null_flags != nullptr || !block.all_have_partners) return false;
-    const RowId* parents = block.parents.data();
-    const RowId* partners = block.partners.data();
-    const double* gaps = block.gaps.data();
-    // A NaN or an overflow in any cell shows in the sum.
-    double sum = 0;
+T Interpolated(double parent, double partner, double gap) {
+  return static_cast<T>(parent + (gap * (partner - parent)));
+}
+
+template <typename T>
+bool InterpolateColumn(Cells<T> cells, const Block& block, T* out, size_t stride) {
+  const RowId* parents = block.parents.data();
+  const RowId* partners = block.partners.data();
+  const double* gaps = block.gaps.data();
+  double sum = 0;
 #pragma omp simd reduction(+ : sum)
-    for (size_t i = 0; i < block.gaps.size(); ++i) {
-      const double parent = cells[parents[i]];
-      out[i] = static_cast<T>(parent + (gaps[i] * (cells[partners[i]] - parent)));
-      sum += std::abs(out[i]);
-    }
-    return sum <= kMaxMagnitude;
+  for (size_t i = 0; i < block.gaps.size(); ++i) {
+    out[i * stride] = Interpolated<T>(cells[parents[i]], cells[partners[i]], gaps[i]);
+    sum += std::abs(out[i * stride]);
   }
-  return false;
+  return sum <= kMaxMagnitude;
+}
+
+// `cells` is the first column of a matrix.
+template <typename T>
+bool InterpolateMatrix(Cells<T> cells, const Block& block, T* out) {
+  const size_t width = cells.stride;
+  double sum = 0;
+  for (size_t i = 0; i < block.gaps.size(); ++i, out += width) {
+    const T* parent = cells.values + (block.parents[i] * width);
+    const T* partner = cells.values + (block.partners[i] * width);
+    const double gap = block.gaps[i];
+#pragma omp simd reduction(+ : sum)
+    for (size_t j = 0; j < width; ++j) {
+      out[j] = Interpolated<T>(parent[j], partner[j], gap);
+      sum += std::abs(out[j]);
+    }
+  }
+  return sum <= kMaxMagnitude;
+}
+
+// Returns how many leading columns it wrote.
+size_t WriteMatrix(const NewRows& rows, const Block& block, Table& features, size_t at) {
+  const Table& pool = rows.pool->features;
+  const size_t width = pool.MatrixWidth();
+  const auto is_numeric = [](const Column& column) { return column.field().is_numeric(); };
+  if (width == 0 || features.MatrixWidth() != width || !rows.noise.empty() ||
+      !block.all_have_partners ||
+      !std::ranges::all_of(std::span(pool.columns).first(width), is_numeric)) {
+    return 0;
+  }
+  return pool.columns.front().Visit([&]<typename T>(Cells<T> cells) -> size_t {
+    if constexpr (std::is_floating_point_v<T>) {
+      T* out = features.columns.front().mutable_values<T>() + (at * width);
+      if (InterpolateMatrix(cells, block, out)) return width;
+    }
+    return 0;
+  });
 }
 
 void WriteNumbers(const Column& source, double noise, Block& block, Column& column, size_t at) {
   source.Visit([&]<typename T>(Cells<T> cells) {
-    T* out = column.mutable_values<T>() + at;
-    if (noise == 0 && InterpolatePlainFloats(cells, block, out)) {
-      if (uint8_t* flags = column.mutable_null_flags())
-        std::fill_n(flags + at, block.gaps.size(), 0);
-      return;
+    const size_t stride = column.stride();
+    T* out = column.mutable_values<T>() + (at * stride);
+    if constexpr (std::is_floating_point_v<T>) {
+      const bool plain = noise == 0 && block.all_have_partners && column.null_flags() == nullptr;
+      if (plain && InterpolateColumn(cells, block, out, stride)) return;
     }
     column.CopyRows(at, source, block.parents);
-    if (noise == 0 && block.none_has_a_partner) return;
     for (size_t i = 0; i < block.parents.size(); ++i) {
       if (cells.is_null(block.parents[i])) continue;
       const RowId partner = block.partners[i];
       const bool moves = partner != kNoRow && !cells.is_null(partner);
       if (!moves && noise == 0) continue;
-      double shift = moves ? block.gaps[i] * Difference(out[i], cells[partner]) : 0;
+      T& cell = out[i * stride];
+      double shift = moves ? block.gaps[i] * Difference(cell, cells[partner]) : 0;
       if (noise != 0) shift += noise * block.randoms[i].Normal();
-      out[i] = Shifted(out[i], shift);
+      cell = Shifted(cell, shift);
     }
   });
 }
 
-void WriteBlock(const NewRows& rows, size_t first, size_t size, Table& features, Lineage& lineage,
-                size_t at) {
-  Block block(rows, first, size);
-  const Dataset& pool = *rows.pool;
+void WriteCells(const NewRows& rows, Block& block, Table& features, size_t at) {
+  const Table& pool = rows.pool->features;
+  if (block.none_has_a_partner && rows.noise.empty() && !rows.donor) {
+    features.CopyRows(at, pool, block.parents);
+    return;
+  }
   std::vector<RowId> donors = block.parents;
-  for (size_t j = 0; j < features.columns.size(); ++j) {
-    const Column& source = pool.features.columns[j];
+  for (size_t j = WriteMatrix(rows, block, features, at); j < features.columns.size(); ++j) {
+    const Column& source = pool.columns[j];
     if (source.field().is_numeric()) {
       WriteNumbers(source, rows.noise.empty() ? 0 : rows.noise[j], block, features.columns[j], at);
       continue;
     }
-    for (size_t i = 0; rows.donor && i < size; ++i) {
+    for (size_t i = 0; rows.donor && i < donors.size(); ++i) {
       const RowId parent = block.parents[i];
       donors[i] = source.IsNull(parent) ? parent : rows.donor(parent, j, block.randoms[i]);
     }
     features.columns[j].CopyRows(at, source, donors);
   }
+}
+
+void WriteBlock(const NewRows& rows, size_t first, size_t size, Table& features, Lineage& lineage,
+                size_t at) {
+  Block block(rows, first, size);
+  WriteCells(rows, block, features, at);
+  const Dataset& pool = *rows.pool;
   for (size_t i = 0; i < size; ++i) {
     const RowId partner = block.partners[i];
     lineage.parent[at + i] = pool.ParentOf(block.parents[i]);

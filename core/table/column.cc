@@ -21,10 +21,11 @@ Column Column::Allocate(Field field, size_t rows, bool nullable) {
 }
 
 Column Column::View(Field field, const void* values, const uint8_t* null_flags,
-                    std::shared_ptr<const void> owner) {
+                    std::shared_ptr<const void> owner, size_t stride) {
   Column column;
   column.field_ = std::move(field);
   column.values_ = static_cast<const std::byte*>(values);
+  column.stride_ = stride;
   column.null_flags_ = null_flags;
   column.owner_ = std::move(owner);
   return column;
@@ -63,7 +64,9 @@ const Dictionary& Column::dictionary() const {
 
 void Column::CopyRows(size_t at, const Column& source, std::span<const RowId> rows) {
   source.Visit([&]<typename T>(Cells<T> cells) {
-    std::ranges::transform(rows, mutable_values<T>() + at, [=](RowId row) { return cells[row]; });
+    const size_t stride = stride_;
+    T* out = mutable_values<T>() + (at * stride);
+    for (size_t i = 0; i < rows.size(); ++i) out[i * stride] = cells[rows[i]];
   });
   if (const uint8_t* flags = source.null_flags_) {
     std::ranges::transform(rows, mutable_null_flags() + at, [=](RowId row) { return flags[row]; });
@@ -73,8 +76,15 @@ void Column::CopyRows(size_t at, const Column& source, std::span<const RowId> ro
 }
 
 void Column::CopyRange(size_t at, const Column& source, size_t first, size_t count) {
-  const size_t width = CellBytes(type());
-  std::copy_n(source.values_ + (first * width), count * width, mutable_values() + (at * width));
+  source.Visit([&]<typename T>(Cells<T> cells) {
+    const size_t stride = stride_;
+    T* out = mutable_values<T>() + (at * stride);
+    if (stride == 1 && cells.stride == 1) {
+      std::copy_n(cells.values + first, count, out);
+    } else {
+      for (size_t i = 0; i < count; ++i) out[i * stride] = cells[first + i];
+    }
+  });
   if (source.null_flags_ != nullptr) {
     std::copy_n(source.null_flags_ + first, count, mutable_null_flags() + at);
   } else if (null_flags_ != nullptr) {

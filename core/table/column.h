@@ -89,14 +89,15 @@ inline size_t CellBytes(Type type) {
 template <typename T>
 struct Cells {
   const T* values;
+  size_t stride;
   const uint8_t* null_flags;
 
-  T operator[](size_t row) const { return values[row]; }
+  T operator[](size_t row) const { return values[row * stride]; }
 
   // NaN is a null too.
   bool is_null(size_t row) const {
     if constexpr (std::is_floating_point_v<T>) {
-      if (std::isnan(values[row])) return true;
+      if (std::isnan((*this)[row])) return true;
     }
     return null_flags != nullptr && null_flags[row] != 0;
   }
@@ -108,10 +109,11 @@ class Column {
   // Cells that the caller has yet to write, null flags included.
   static Column Allocate(Field field, size_t rows, bool nullable);
 
-  // Read-only cells in memory that `owner` keeps alive, or else the caller does. `null_flags` has
-  // a byte a row, 1 for null, and may be nullptr.
+  // Cells in memory that `owner` keeps alive, or else the caller does. `null_flags` has a byte a
+  // row, 1 for null, and may be nullptr. Values are `stride` cells apart, so a column of a
+  // row-major matrix needs no copy.
   static Column View(Field field, const void* values, const uint8_t* null_flags = nullptr,
-                     std::shared_ptr<const void> owner = nullptr);
+                     std::shared_ptr<const void> owner = nullptr, size_t stride = 1);
 
   // A string column with these cells; `field.type` is ignored.
   static Column OfStrings(Field field, std::span<const std::optional<std::string>> cells);
@@ -130,12 +132,13 @@ class Column {
   }
 
   const std::byte* bytes() const { return values_; }
+  size_t stride() const { return stride_; }
   const uint8_t* null_flags() const { return null_flags_; }
 
   // T must be the type that VisitType gives.
   template <typename T>
   Cells<T> cells() const {
-    return {reinterpret_cast<const T*>(values_), null_flags_};
+    return {reinterpret_cast<const T*>(values_), stride_, null_flags_};
   }
 
   // Calls `visitor` with this column's Cells<T>.
@@ -144,7 +147,7 @@ class Column {
     return VisitType(type(), [&]<typename T>(T) { return visitor(cells<T>()); });
   }
 
-  // For allocated columns only.
+  // Only for cells that were allocated, or that view writable memory.
   template <typename T = std::byte>
   T* mutable_values() {
     return reinterpret_cast<T*>(const_cast<std::byte*>(values_));
@@ -152,7 +155,7 @@ class Column {
   uint8_t* mutable_null_flags() { return const_cast<uint8_t*>(null_flags_); }
 
   // Overwrites the cells from row `at` on with cells of `source`, bit for bit. This column must
-  // be allocated, of the same type, and nullable if `source` is.
+  // be writable, of the same type, and nullable if `source` is.
   void CopyRows(size_t at, const Column& source, std::span<const RowId> rows);
   void CopyRange(size_t at, const Column& source, size_t first, size_t count);
 
@@ -166,6 +169,7 @@ class Column {
 
   Field field_;
   const std::byte* values_ = nullptr;
+  size_t stride_ = 1;
   const uint8_t* null_flags_ = nullptr;
   std::shared_ptr<const Dictionary> dictionary_;
   std::shared_ptr<const void> owner_;

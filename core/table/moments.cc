@@ -10,7 +10,7 @@
 namespace isoclass {
 namespace {
 
-constexpr size_t kBlockRows = 2048;
+constexpr size_t kBlockRows = 512;
 
 // Sums are taken about the first value, which keeps a large offset from swamping the variance.
 template <typename T>
@@ -45,13 +45,18 @@ Moments MomentsOfValues(const T* values, size_t count) {
 
 template <typename T>
 Moments MomentsOfBlock(Cells<T> cells, size_t begin, size_t end) {
+  std::array<T, kBlockRows> present;
   if (cells.null_flags == nullptr) {
+    const T* values = cells.values + begin;
+    if (cells.stride != 1) {
+      for (size_t row = begin; row < end; ++row) present[row - begin] = cells[row];
+      values = present.data();
+    }
     // A NaN or a value anywhere near the limit shows in the result.
-    const Moments moments = MomentsOfValues(cells.values + begin, end - begin);
+    const Moments moments = MomentsOfValues(values, end - begin);
     const double spread = std::sqrt(moments.variance * kBlockRows);
     if (std::abs(moments.mean) + spread < kMaxMagnitude / 2) return moments;
   }
-  std::array<T, kBlockRows> present;
   size_t count = 0;
   for (size_t row = begin; row < end; ++row) {
     if (cells.is_null(row)) continue;
@@ -77,19 +82,31 @@ void Merge(const Moments& part, Moments& total) {
 }  // namespace
 
 std::vector<Moments> MomentsOf(const Table& table) {
-  constexpr size_t kCellsPerTask = 65'536;
-  std::vector<Moments> moments(table.columns.size());
-  const size_t columns_per_task = DivideUp(kCellsPerTask, table.rows + 1);
-  ParallelBlocks(moments.size(), columns_per_task, [&](size_t first, size_t last) {
-    for (size_t j = first; j < last; ++j) {
-      if (!table.columns[j].field().is_numeric()) continue;
-      table.columns[j].Visit([&](auto cells) {
-        for (size_t row = 0; row < table.rows; row += kBlockRows) {
-          Merge(MomentsOfBlock(cells, row, std::min(table.rows, row + kBlockRows)), moments[j]);
-        }
-      });
+  constexpr size_t kStretchRows = 32 * kBlockRows;
+  const size_t width = table.columns.size();
+  // A task takes a stretch of rows of a few columns, which in a matrix share their cache lines.
+  constexpr size_t kBandColumns = 32;
+  const size_t bands = DivideUp(width, kBandColumns);
+  std::vector<Moments> parts(DivideUp(table.rows, kStretchRows) * width);
+  ParallelEach(DivideUp(table.rows, kStretchRows) * bands, [&](size_t task) {
+    const size_t stretch = task / bands;
+    const size_t first = task % bands * kBandColumns;
+    const size_t end = std::min(table.rows, (stretch + 1) * kStretchRows);
+    const size_t step = table.columns[first].stride() > 1 ? kBlockRows : kStretchRows;
+    for (size_t start = stretch * kStretchRows; start < end; start += step) {
+      for (size_t j = first; j < std::min(width, first + kBandColumns); ++j) {
+        if (!table.columns[j].field().is_numeric()) continue;
+        table.columns[j].Visit([&](auto cells) {
+          for (size_t row = start; row < std::min(end, start + step); row += kBlockRows) {
+            Merge(MomentsOfBlock(cells, row, std::min(end, row + kBlockRows)),
+                  parts[(stretch * width) + j]);
+          }
+        });
+      }
     }
   });
+  std::vector<Moments> moments(width);
+  for (size_t i = 0; i < parts.size(); ++i) Merge(parts[i], moments[i % width]);
   return moments;
 }
 

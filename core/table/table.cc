@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "absl/container/flat_hash_set.h"
+#include "core/base/buffer.h"
 #include "core/base/parallel.h"
 #include "core/base/status.h"
 #include "core/base/text.h"
@@ -15,6 +16,21 @@ namespace {
 bool AreConsecutive(std::span<const RowId> rows) {
   return std::ranges::adjacent_find(rows, [](RowId a, RowId b) { return b != a + 1; }) ==
          rows.end();
+}
+
+// `source` and `out` are the first columns of two matrices of the same width.
+void CopyMatrixRows(const Column& source, std::span<const RowId> rows, Column& out, size_t at) {
+  constexpr size_t kBytesPerTask = size_t{1} << 20;
+  const size_t row_bytes = source.stride() * CellBytes(source.type());
+  ParallelBlocks(rows.size(), DivideUp(kBytesPerTask, row_bytes), [&](size_t begin, size_t end) {
+    while (begin < end) {
+      size_t run = 1;
+      while (begin + run < end && rows[begin + run] == rows[begin + run - 1] + 1) ++run;
+      std::copy_n(source.bytes() + (rows[begin] * row_bytes), run * row_bytes,
+                  out.mutable_values() + ((at + begin) * row_bytes));
+      begin += run;
+    }
+  });
 }
 
 }  // namespace
@@ -37,10 +53,36 @@ std::vector<RowId> AllRows(size_t count) {
   return rows;
 }
 
+size_t Table::MatrixWidth() const {
+  if (columns.empty()) return 0;
+  const Column& first = columns.front();
+  const size_t width = first.stride();
+  if (width < 2 || width > columns.size() || first.type() == Type::kString) return 0;
+  for (size_t j = 0; j < width; ++j) {
+    const Column& column = columns[j];
+    if (column.type() != first.type() || column.stride() != width ||
+        column.null_flags() != nullptr ||
+        column.bytes() != first.bytes() + (j * CellBytes(first.type()))) {
+      return 0;
+    }
+  }
+  return width;
+}
+
 Table Table::AllocateLike(size_t row_count) const {
   Table table{.rows = row_count};
   table.columns.reserve(columns.size());
-  for (const Column& column : columns) table.columns.push_back(column.AllocateLike(row_count));
+  if (const size_t width = MatrixWidth(); width > 0) {
+    const size_t cell_bytes = CellBytes(columns.front().type());
+    const auto matrix = std::make_shared<Buffer<std::byte>>(row_count * width * cell_bytes);
+    for (size_t j = 0; j < width; ++j) {
+      table.columns.push_back(Column::View(columns[j].field(), matrix->data() + (j * cell_bytes),
+                                           nullptr, matrix, width));
+    }
+  }
+  for (size_t j = table.columns.size(); j < columns.size(); ++j) {
+    table.columns.push_back(columns[j].AllocateLike(row_count));
+  }
   return table;
 }
 
@@ -52,18 +94,33 @@ Table Table::Take(std::span<const RowId> chosen) const {
 
 void Table::CopyRows(size_t at, const Table& source, std::span<const RowId> chosen) {
   if (chosen.empty()) return;
-  constexpr size_t kCellsPerTask = 32'768;
+  const size_t width = MatrixWidth();
+  const size_t first = width > 0 && width == source.MatrixWidth() ? width : 0;
+  if (first > 0) CopyMatrixRows(source.columns.front(), chosen, columns.front(), at);
+
   const bool consecutive = AreConsecutive(chosen);
-  // Tasks take whole columns, so that no two threads fault in the same huge page.
-  const size_t columns_per_task = std::max<size_t>(1, kCellsPerTask / chosen.size());
-  ParallelBlocks(columns.size(), columns_per_task, [&](size_t begin, size_t end) {
-    for (size_t j = begin; j < end; ++j) {
-      if (consecutive) {
-        columns[j].CopyRange(at, source.columns[j], chosen.front(), chosen.size());
-      } else {
-        columns[j].CopyRows(at, source.columns[j], chosen);
-      }
+  const auto copy = [&](size_t j, size_t begin, size_t end) {
+    if (consecutive) {
+      columns[j].CopyRange(at + begin, source.columns[j], chosen[begin], end - begin);
+    } else {
+      columns[j].CopyRows(at + begin, source.columns[j], chosen.subspan(begin, end - begin));
     }
+  };
+  const auto is_strided = [&](const Table& table) {
+    return first < columns.size() && table.columns[first].stride() > 1;
+  };
+  if (is_strided(*this) || is_strided(source)) {
+    // These columns share cache lines, so a block of rows is finished while it is in cache.
+    ParallelBlocks(chosen.size(), 256, [&](size_t begin, size_t end) {
+      for (size_t j = first; j < columns.size(); ++j) copy(j, begin, end);
+    });
+    return;
+  }
+  // Tasks take whole columns, so that no two threads fault in the same huge page.
+  constexpr size_t kCellsPerTask = 32'768;
+  const size_t columns_per_task = std::max<size_t>(1, kCellsPerTask / chosen.size());
+  ParallelBlocks(columns.size() - first, columns_per_task, [&](size_t begin, size_t end) {
+    for (size_t j = begin; j < end; ++j) copy(first + j, 0, chosen.size());
   });
 }
 

@@ -26,7 +26,11 @@ struct Table {
   std::vector<Column> columns;
   size_t rows = 0;
 
-  // Unwritten rows with this table's schema.
+  // How many leading columns are the whole of one row-major matrix without null flags, as those of
+  // a NumPy array are; 0 if they are not. Such rows are copied and made whole, which is faster.
+  size_t MatrixWidth() const;
+
+  // Unwritten rows with this table's schema, and its matrix if it has one.
   Table AllocateLike(size_t row_count) const;
 
   // A copy of the given rows.

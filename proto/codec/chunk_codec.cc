@@ -94,8 +94,16 @@ void EncodeChunk(const Table& table, size_t first, size_t count, v1::Chunk& chun
   for (const Column& column : table.columns) {
     v1::ColumnChunk* out = chunk.add_columns();
     const size_t width = CellBytes(column.type());
-    out->mutable_values()->assign(reinterpret_cast<const char*>(column.bytes()) + (first * width),
-                                  count * width);
+    std::string& values = *out->mutable_values();
+    if (column.stride() == 1) {
+      values.assign(reinterpret_cast<const char*>(column.bytes()) + (first * width), count * width);
+    } else {
+      values.resize(count * width);
+      for (size_t i = 0; i < count; ++i) {
+        std::memcpy(&values[i * width], column.bytes() + ((first + i) * column.stride() * width),
+                    width);
+      }
+    }
     if (column.null_flags() == nullptr) continue;
     const std::span<const uint8_t> flags(column.null_flags() + first, count);
     if (std::memchr(flags.data(), 1, count) != nullptr) {
@@ -153,7 +161,15 @@ absl::Status DecodeChunk(const v1::Chunk& chunk, Table& table, size_t at) {
   for (size_t j = 0; j < table.columns.size(); ++j) {
     const v1::ColumnChunk& in = chunk.columns(static_cast<int>(j));
     Column& column = table.columns[j];
-    std::ranges::copy(in.values(), column.mutable_values<char>() + (at * CellBytes(column.type())));
+    const size_t width = CellBytes(column.type());
+    const size_t step = column.stride() * width;
+    char* values = column.mutable_values<char>() + (at * step);
+    if (step == width) {
+      std::ranges::copy(in.values(), values);
+    } else {
+      for (size_t i = 0; i < count; ++i)
+        std::memcpy(values + (i * step), &in.values()[i * width], width);
+    }
     uint8_t* flags = column.mutable_null_flags();
     if (!in.validity().empty()) {
       if (flags == nullptr) return InvalidField(FieldName(j, "validity"), "no null is expected");

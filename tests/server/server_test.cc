@@ -107,6 +107,11 @@ TEST_F(ServerTest, EveryMethodGivesWhatItGivesInProcess) {
   }
 }
 
+TEST_F(ServerTest, AMatrixGoesThereAndBack) {
+  const Table table = FloatTable(300, 40, 4, /*row_major=*/true);
+  EXPECT_EQ(OutputText(client_.Resample(table, {}).value()), OutputText(RunJob(table, {})));
+}
+
 TEST_F(ServerTest, TypedStepsEqualTheirText) {
   const Table table = MixedTable({200, 50, 20});
   const std::vector<Step> steps = {

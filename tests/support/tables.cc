@@ -74,6 +74,23 @@ Table MixedTable(const std::vector<size_t>& sizes, uint64_t seed) {
   return table;
 }
 
+Table FloatTable(size_t a, size_t b, size_t columns, bool row_major, bool nulls) {
+  Random random(2);
+  Table table{.rows = a + b};
+  const auto cells = std::make_shared<std::vector<double>>(table.rows * columns);
+  for (size_t j = 0; j < columns; ++j) {
+    double* first = &(*cells)[row_major ? j : j * table.rows];
+    const size_t stride = row_major ? columns : 1;
+    for (size_t row = 0; row < table.rows; ++row) {
+      const bool null = nulls && random.Below(100) == 0;
+      first[row * stride] = null ? NAN : random.Normal() + (row < a ? 0 : 1);
+    }
+    table.columns.push_back(Column::View({"x" + std::to_string(j)}, first, nullptr, cells, stride));
+  }
+  table.columns.push_back(Labels({{"a", a}, {"b", b}}));
+  return table;
+}
+
 absl::StatusOr<Output> TryJob(const Table& table, const Job& job) {
   Monitor monitor;
   return ResampleInProcess(table, job, Shape::kWholeTable, monitor);

@@ -36,6 +36,10 @@ Table TwoClasses(const std::vector<double>& a, const std::vector<double>& b);
 // nulls and some duplicate rows.
 Table MixedTable(const std::vector<size_t>& sizes, uint64_t seed = 1);
 
+// Overlapping classes "a" and "b" with numeric features "x0", "x1", ..., whose cells are a
+// row-major matrix or else separate columns. With `nulls`, a few are NaN.
+Table FloatTable(size_t a, size_t b, size_t columns, bool row_major = false, bool nulls = false);
+
 absl::StatusOr<Output> TryJob(const Table& table, const Job& job);
 
 // Fails the test, by throwing, on an error.

@@ -114,6 +114,18 @@ TEST_P(Contract, MakesTheSameRowsInAnySlices) {
   EXPECT_EQ(OutputText(sliced), OutputText(whole));
 }
 
+TEST_P(Contract, IgnoresTheLayoutInMemory) {
+  for (const bool nulls : {false, true}) {
+    std::array<Table, 2> tables = {FloatTable(700, 150, 5, /*row_major=*/true, nulls),
+                                   FloatTable(700, 150, 5, /*row_major=*/false, nulls)};
+    for (Table& table : tables)
+      table.columns.push_back(Column::OfStrings({"kind"}, Texts(850, "k")));
+    const Output matrix = RunJob(tables[0], TheJob());
+    EXPECT_EQ(matrix.table.MatrixWidth(), 5);
+    EXPECT_EQ(OutputText(matrix), OutputText(RunJob(tables[1], TheJob())));
+  }
+}
+
 TEST_P(Contract, IgnoresTheOrderOfADictionary) {
   Table reordered = table_.Take(AllRows(table_.rows));
   Column& colour = *std::ranges::find(reordered.columns, "colour", &Column::name);

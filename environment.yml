@@ -28,6 +28,13 @@ dependencies:
   - libparquet=24.0.0
   - nlohmann_json=3.12
   - re2=2025.11.05
+  # Python client
+  - auditwheel=6.6
+  - grpcio-status=1.78.1
+  - hatchling=1.32
+  - nanobind=2.12
+  - patchelf=0.19
+  - python-build=1.6
   # Tests
   - gtest=1.17
   - gmock=1.17
@@ -38,6 +45,7 @@ dependencies:
   - imbalanced-learn=0.14.1
   - scikit-learn=1.8
   - pandas=3.0
+  - polars=1.44
   - pyarrow=24.0.0
   - pytest=9.1
   - pytest-timeout=2
@@ -48,3 +56,4 @@ dependencies:
   - mypy=1.20
   - ruff=0.16
   - shellcheck=0.11
+  - types-protobuf=7

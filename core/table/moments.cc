@@ -49,7 +49,8 @@ Moments MomentsOfBlock(Cells<T> cells, size_t begin, size_t end) {
   if (cells.null_flags == nullptr) {
     const T* values = cells.values + begin;
     if (cells.stride != 1) {
-      for (size_t row = begin; row < end; ++row) present[row - begin] = cells[row];
+      present[0] = cells[begin];
+      for (size_t row = begin + 1; row < end; ++row) present[row - begin] = cells[row];
       values = present.data();
     }
     // A NaN or a value anywhere near the limit shows in the result.

@@ -17,3 +17,5 @@ isoclass_add_test(server isoclass_server isoclass::client)
 
 add_executable(isoclass-bench-client bench/bench_client.cc)
 target_link_libraries(isoclass-bench-client PRIVATE isoclass_arrow isoclass::client)
+
+add_subdirectory(conformance)

@@ -1,0 +1,64 @@
+"""Times each client beside the C++ one, from memory to memory on loopback."""
+
+import argparse
+import re
+import shutil
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+from tests.bench import checks, inputs
+from tests.bench.run import print_row
+from tests.conformance.exchange import Request, differing_columns, drive
+from tests.conformance.packages import INSTALLERS
+from tests.support.servers import Server
+
+TABLE = "generated 1,000,000 x 32"
+REPEATS = 8
+# The greatest ratio to the C++ client's time that the project aims for.
+TARGET = 2
+
+
+def measure(request: Request, server: Server, folder: Path) -> dict[str, list[float]]:
+    """Each language's seconds, after checking that its result is the C++ client's."""
+    request.write(folder)
+    drivers = {}
+    for language, install in INSTALLERS.items():
+        (folder / language).mkdir()
+        drivers[language] = install(folder / language, server.address).driver
+    times, reference, output = {}, None, folder / "result"
+    for language, driver in drivers.items():
+        times[language] = drive(driver, server.address, folder, output, REPEATS)
+        result = request.read_result(output)
+        reference = reference or result
+        checks.require(not differing_columns(reference, result), f"{language}'s result differs")
+        shutil.rmtree(output)
+    return times
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
+    parser.add_argument("pattern", nargs="?", default="", help="run if it matches 'clients'")
+    parser.add_argument("--seed", type=int, default=0, help="of the generated table")
+    options = parser.parse_args()
+    if not re.search(options.pattern, "clients"):
+        return
+
+    frame = inputs.load(TABLE, options.seed)
+    table = {name: np.ma.MaskedArray(frame[name].to_numpy()) for name in frame}
+    with Server() as server, tempfile.TemporaryDirectory() as folder:
+        times = measure(Request(table, "smote", {"unscaled": True}), server, Path(folder))
+
+    titles = ["Client", "Work", "First call", f"Best of {REPEATS}", "Ratio to C++", "Target"]
+    print_row(titles)
+    print_row(["---"] * len(titles))
+    for language, seconds in times.items():
+        ratio = min(seconds) / min(times["cpp"])
+        timings = [f"{seconds[0]:.3g} s", f"{min(seconds):.3g} s", f"**{ratio:.2f}x**"]
+        target = f"at most {TARGET}x" + ("" if ratio <= TARGET else " (missed)")
+        print_row([language, f"`smote`, {TABLE}", *timings, target])
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,5 @@
+foreach(program driver example)
+  add_executable(isoclass-conformance-${program} ${program}.cc)
+  target_link_libraries(isoclass-conformance-${program} PRIVATE isoclass::client)
+endforeach()
+target_link_libraries(isoclass-conformance-driver PRIVATE nlohmann_json::nlohmann_json)

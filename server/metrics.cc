@@ -20,7 +20,8 @@ Metrics::Metrics() {
   const prometheus::Histogram::BucketBoundaries buckets = {0.001, 0.005, 0.025, 0.1, 0.25, 1,
                                                            2.5,   10,    30,    120, 600};
   for (const auto& [rpc, name] :
-       {std::pair(Rpc::kResample, "Resample"), std::pair(Rpc::kListMethods, "ListMethods")}) {
+       {std::pair(Rpc::kResample, "Resample"), std::pair(Rpc::kListMethods, "ListMethods"),
+        std::pair(Rpc::kChooseRoles, "ChooseRoles")}) {
     RpcSeries& series = rpcs_[rpc];
     for (size_t code = 0; code < kCodes; ++code) {
       const std::string code_name = absl::StatusCodeToString(static_cast<absl::StatusCode>(code));

@@ -18,7 +18,7 @@
 
 namespace isoclass {
 
-enum class Rpc : uint8_t { kResample, kListMethods };
+enum class Rpc : uint8_t { kResample, kListMethods, kChooseRoles };
 
 // Thread-safe.
 class Metrics {

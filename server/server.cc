@@ -2,6 +2,7 @@
 
 #include <exception>
 
+#include "absl/functional/function_ref.h"
 #include "core/base/status.h"
 #include "core/samplers/catalogue.h"
 #include "grpcpp/ext/proto_server_reflection_plugin.h"
@@ -10,6 +11,8 @@
 #include "isoclass/v1/service.grpc.pb.h"
 #include "prometheus/exposer.h"
 #include "proto/codec/job_codec.h"
+#include "proto/codec/roles_codec.h"
+#include "proto/codec/status_codec.h"
 #include "server/resample_call.h"
 
 namespace isoclass {
@@ -17,8 +20,9 @@ namespace {
 
 using Generated = v1::IsoclassService;
 
-class Service final : public Generated::WithRawCallbackMethod_Resample<
-                          Generated::WithCallbackMethod_ListMethods<Generated::Service>> {
+class Service final
+    : public Generated::WithRawCallbackMethod_Resample<Generated::WithCallbackMethod_ListMethods<
+          Generated::WithCallbackMethod_ChooseRoles<Generated::Service>>> {
  public:
   explicit Service(const CallResources& resources) : resources_(resources) {}
 
@@ -29,15 +33,33 @@ class Service final : public Generated::WithRawCallbackMethod_Resample<
   grpc::ServerUnaryReactor* ListMethods(grpc::CallbackServerContext* context,
                                         const v1::ListMethodsRequest* /*request*/,
                                         v1::ListMethodsResponse* response) override {
-    const auto start = resources_.metrics.BeginCall(Rpc::kListMethods);
-    for (const Method& method : Catalogue()) *response->add_methods() = EncodeMethod(method);
-    resources_.metrics.EndCall(Rpc::kListMethods, start, absl::StatusCode::kOk);
-    grpc::ServerUnaryReactor* reactor = context->DefaultReactor();
-    reactor->Finish(grpc::Status::OK);
-    return reactor;
+    return Answer(context, Rpc::kListMethods, [&] {
+      for (const Method& method : Catalogue()) *response->add_methods() = EncodeMethod(method);
+      return absl::OkStatus();
+    });
+  }
+
+  grpc::ServerUnaryReactor* ChooseRoles(grpc::CallbackServerContext* context,
+                                        const v1::ChooseRolesRequest* request,
+                                        v1::ChooseRolesResponse* response) override {
+    return Answer(context, Rpc::kChooseRoles, [&]() -> absl::Status {
+      ISOCLASS_ASSIGN_OR_RETURN(*response, AnswerChooseRoles(*request));
+      return absl::OkStatus();
+    });
   }
 
  private:
+  // For a call that is quick enough to answer on gRPC's own thread.
+  grpc::ServerUnaryReactor* Answer(grpc::CallbackServerContext* context, Rpc rpc,
+                                   absl::FunctionRef<absl::Status()> body) {
+    const auto start = resources_.metrics.BeginCall(rpc);
+    const absl::Status status = body();
+    resources_.metrics.EndCall(rpc, start, status.code());
+    grpc::ServerUnaryReactor* reactor = context->DefaultReactor();
+    reactor->Finish(ToGrpc(status));
+    return reactor;
+  }
+
   CallResources resources_;
 };
 
@@ -75,6 +97,9 @@ class RunningServer final : public Server {
     builder.AddListeningPort(options_.listen, grpc::InsecureServerCredentials(), &port_);
     // Otherwise a second server would bind the same port, and take some of the calls.
     builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
+    // A long job is silent, so clients ping. By default gRPC hangs up on those that do.
+    builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, 10'000);
+    builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
     builder.RegisterService(&service_);
     server_ = builder.BuildAndStart();
     if (!server_) return CannotListen(options_.listen);

@@ -4,7 +4,6 @@
 #include <stop_token>
 
 #include "grpcpp/create_channel.h"
-#include "grpcpp/security/credentials.h"
 #include "isoclass/v1/service.grpc.pb.h"
 #include "proto/codec/chunk_codec.h"
 #include "proto/codec/job_codec.h"
@@ -16,13 +15,14 @@ namespace {
 
 using Stream = grpc::ClientReaderWriter<v1::ResampleRequest, v1::ResampleResponse>;
 
-// A gRPC context with the caller's deadline and cancellation.
+// A gRPC context with the caller's deadline, token and cancellation, for one attempt.
 class Call {
  public:
-  explicit Call(const CallOptions& options)
+  Call(const CallOptions& options, Deadline deadline)
       : monitor_(options.monitor != nullptr ? *options.monitor : unwatched_),
         cancel_(monitor_.stop_token(), [this] { context_.TryCancel(); }) {
-    if (options.timeout) context_.set_deadline(std::chrono::system_clock::now() + *options.timeout);
+    if (deadline) context_.set_deadline(*deadline);
+    if (!options.token.empty()) context_.AddMetadata("authorization", "Bearer " + options.token);
   }
 
   grpc::ClientContext* context() { return &context_; }
@@ -65,17 +65,11 @@ void Upload(const Table& table, const Job& job, Stream& stream, Monitor& monitor
   }
 }
 
-}  // namespace
-
-Client::Client(const std::string& address)
-    : Client(grpc::CreateChannel(address, grpc::InsecureChannelCredentials())) {}
-
-absl::StatusOr<Output> Client::Resample(const Table& table, const Job& job,
-                                        const CallOptions& options) const {
-  Call call(options);
+absl::StatusOr<Output> ResampleOnce(const std::shared_ptr<grpc::Channel>& channel,
+                                    const Table& table, const Job& job, Shape shape, Call& call) {
   const std::unique_ptr<Stream> stream =
-      v1::IsoclassService::NewStub(channel_)->Resample(call.context());
-  ReplyDecoder reply(table, options.shape, call.monitor());
+      v1::IsoclassService::NewStub(channel)->Resample(call.context());
+  ReplyDecoder reply(table, shape, call.monitor());
   const absl::Status own_status = CatchingBadAlloc([&]() -> absl::Status {
     Upload(table, job, *stream, call.monitor());
     for (v1::ResampleResponse response; stream->Read(&response);) {
@@ -90,11 +84,49 @@ absl::StatusOr<Output> Client::Resample(const Table& table, const Job& job,
   return std::move(reply).Finish();
 }
 
+absl::Status Attempt(const CallOptions& options, absl::FunctionRef<absl::Status(Call&)> attempt) {
+  Deadline deadline;
+  if (options.timeout) deadline = std::chrono::system_clock::now() + *options.timeout;
+  const auto stop = options.monitor != nullptr ? options.monitor->stop_token() : std::stop_token();
+  return Retrying(options.retry, deadline, stop, [&] {
+    Call call(options, deadline);
+    return attempt(call);
+  });
+}
+
+grpc::ChannelArguments ConnectionSettings() {
+  grpc::ChannelArguments arguments;
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 30'000);
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 20'000);
+  arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);  // No limit.
+  // An attempt fails at once unless the channel has reconnected, so it must do that sooner.
+  arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
+  arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 1000);
+  return arguments;
+}
+
+}  // namespace
+
+Client::Client(const std::string& address,
+               const std::shared_ptr<grpc::ChannelCredentials>& credentials)
+    : Client(grpc::CreateCustomChannel(address, credentials, ConnectionSettings())) {}
+
+absl::StatusOr<Output> Client::Resample(const Table& table, const Job& job,
+                                        const CallOptions& options) const {
+  absl::StatusOr<Output> output;
+  ISOCLASS_RETURN_IF_ERROR(Attempt(options, [&](Call& call) {
+    output = ResampleOnce(channel_, table, job, options.shape, call);
+    return output.status();
+  }));
+  return output;
+}
+
 absl::StatusOr<std::vector<v1::Method>> Client::ListMethods(const CallOptions& options) const {
-  Call call(options);
   v1::ListMethodsResponse response;
-  ISOCLASS_RETURN_IF_ERROR(
-      FromGrpc(v1::IsoclassService::NewStub(channel_)->ListMethods(call.context(), {}, &response)));
+  ISOCLASS_RETURN_IF_ERROR(Attempt(options, [&](Call& call) {
+    return FromGrpc(
+        v1::IsoclassService::NewStub(channel_)->ListMethods(call.context(), {}, &response));
+  }));
   return std::vector<v1::Method>(response.methods().begin(), response.methods().end());
 }
 

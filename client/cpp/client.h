@@ -8,26 +8,33 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "client/cpp/retry.h"
 #include "core/job/monitor.h"
 #include "core/pipeline/output.h"
 #include "grpcpp/channel.h"
+#include "grpcpp/security/credentials.h"
 #include "isoclass/v1/service.pb.h"
 
 namespace isoclass {
 
 struct CallOptions {
   Shape shape = Shape::kWholeTable;
-  // For the whole call.
+  // For the whole call, with all of its attempts.
   std::optional<std::chrono::milliseconds> timeout;
   // Receives progress, and cancels the call through its stop token. Not owned.
   Monitor* monitor = nullptr;
+  // Sent as "authorization: Bearer TOKEN" unless empty.
+  std::string token;
+  RetryPolicy retry;
 };
 
 // Thread-safe. Keep one for many calls: they share its connection.
 class Client {
  public:
-  // Connects without TLS, on the first call. `address` is HOST:PORT or any other gRPC target.
-  explicit Client(const std::string& address);
+  // Connects on the first call. `address` is HOST:PORT or any other gRPC target.
+  explicit Client(const std::string& address,
+                  const std::shared_ptr<grpc::ChannelCredentials>& credentials =
+                      grpc::InsecureChannelCredentials());
   explicit Client(std::shared_ptr<grpc::Channel> channel) : channel_(std::move(channel)) {}
 
   // The same result as ResampleInProcess, or an error and no part of it.

@@ -130,6 +130,16 @@ absl::StatusOr<Job> DecodeJob(const v1::Job& message) {
   return job;
 }
 
+v1::Warning EncodeWarning(const Warning& warning) {
+  v1::Warning message;
+  message.set_code(warning.code);
+  message.set_message(warning.message);
+  if (warning.label) message.set_label(*warning.label);
+  if (warning.group) message.set_group(*warning.group);
+  if (warning.step) message.set_step(*warning.step);
+  return message;
+}
+
 v1::Report EncodeReport(const Report& report) {
   const auto assign = [](auto* field, const auto& values) {
     field->Assign(values.begin(), values.end());
@@ -143,14 +153,7 @@ v1::Report EncodeReport(const Report& report) {
     assign(out->mutable_counts_after(), step.after);
     out->set_seconds(step.seconds);
   }
-  for (const Warning& warning : report.warnings) {
-    v1::Warning* out = message.add_warnings();
-    out->set_code(warning.code);
-    out->set_message(warning.message);
-    if (warning.label) out->set_label(*warning.label);
-    if (warning.group) out->set_group(*warning.group);
-    if (warning.step) out->set_step(*warning.step);
-  }
+  for (const Warning& warning : report.warnings) *message.add_warnings() = EncodeWarning(warning);
   message.set_unlisted_warnings(report.unlisted_warnings);
   assign(message.mutable_priors_before(), Priors(report.before()));
   assign(message.mutable_priors_after(), Priors(report.after()));

@@ -13,6 +13,7 @@ v1::Job EncodeJob(const Job& job);
 // Checks only the form; MakePlan checks the names and values.
 absl::StatusOr<Job> DecodeJob(const v1::Job& message);
 
+v1::Warning EncodeWarning(const Warning& warning);
 v1::Report EncodeReport(const Report& report);
 absl::StatusOr<Report> DecodeReport(const v1::Report& message);
 

@@ -1,6 +1,8 @@
 // Between absl::Status and gRPC's status with its google.rpc details.
 #pragma once
 
+#include <chrono>
+#include <optional>
 #include <string_view>
 
 #include "absl/status/status.h"
@@ -9,7 +11,14 @@
 
 namespace isoclass {
 
-// Attaches an ErrorInfo with a stable reason, and a BadRequest if the status names a field.
+// RESOURCE_EXHAUSTED for a call that may succeed after `delay`, unlike one that can never fit.
+absl::Status BusyError(std::string_view message, std::chrono::milliseconds delay);
+
+// How long the server asked its client to wait, if it did.
+std::optional<std::chrono::milliseconds> RetryDelayOf(const absl::Status& status);
+
+// Attaches an ErrorInfo with a stable reason, a BadRequest if the status names a field, and a
+// RetryInfo if it has a delay.
 grpc::Status ToGrpc(const absl::Status& status);
 
 absl::Status FromGrpc(const grpc::Status& status);

@@ -259,6 +259,35 @@ TEST_F(ServerTest, ListsTheCatalogue) {
   EXPECT_EQ(smote->parameters(0).default_value().number_value(), 5);
 }
 
+TEST_F(ServerTest, ChoosesRoles) {
+  v1::ChooseRolesRequest request;
+  for (const char* name : {"user_id", "serial", "Class"}) {
+    v1::ColumnProfile* column = request.add_columns();
+    column->set_name(name);
+    column->set_kind(v1::COLUMN_KIND_INTEGER);
+    column->set_values(100);
+    column->set_distinct(100);
+  }
+  v1::ChooseRolesResponse response;
+  const auto ask = [&] {
+    grpc::ClientContext context;
+    return FromGrpc(
+        v1::IsoclassService::NewStub(channel_)->ChooseRoles(&context, request, &response));
+  };
+  request.mutable_options()->set_label("clas");
+  EXPECT_EQ(FieldOf(ask()), "options");
+  request.mutable_options()->set_label("class");
+  ASSERT_TRUE(ask().ok());
+  EXPECT_EQ(response.choices(0).usage(), v1::USAGE_CARRIED);
+  EXPECT_EQ(response.choices(1).usage(), v1::USAGE_NUMERIC);
+  EXPECT_EQ(response.choices(2).usage(), v1::USAGE_LABEL);
+  EXPECT_EQ(response.warnings(0).code(), "id_like_feature");
+  request.set_strict(true);
+  EXPECT_EQ(ask().code(), absl::StatusCode::kFailedPrecondition);
+  request.mutable_columns(1)->clear_kind();
+  EXPECT_EQ(FieldOf(ask()), "columns[1].kind");
+}
+
 TEST_F(ServerTest, APortInUseIsAnError) {
   constexpr absl::StatusCode kCode = absl::StatusCode::kUnavailable;
   EXPECT_TRUE(Fails(Server::Start({.listen = server_->address(), .metrics_listen = "127.0.0.1:0"}),

@@ -1,14 +1,7 @@
 import { endianness } from "node:os";
 import { Readable, type Writable } from "node:stream";
 
-import {
-  create,
-  type DescMessage,
-  type DescMethod,
-  fromBinary,
-  type MessageInitShape,
-  toBinary,
-} from "@bufbuild/protobuf";
+import { type DescMethod, fromBinary } from "@bufbuild/protobuf";
 import * as grpc from "@grpc/grpc-js";
 
 import { callMetadata, type ClientOptions, openChannel } from "./channel.js";
@@ -20,19 +13,14 @@ import {
 } from "./gen/isoclass/v1/service_pb.js";
 import { Reply } from "./reply.js";
 import { type CallOptions, retry } from "./retry.js";
+import { uploadSerializer } from "./serializer.js";
 import type { Column, Job, Result } from "./types.js";
 import { Upload } from "./upload.js";
 
-/** The path and the two codecs by which grpc-js calls a method. */
-function describe<I extends DescMessage, O extends DescMessage>(
-  method: DescMethod & { input: I; output: O },
-) {
-  const serialize = (request: MessageInitShape<I>) => {
-    const bytes = toBinary<I>(method.input, create<I>(method.input, request));
-    return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-  };
-  const deserialize = (bytes: Buffer) => fromBinary<O>(method.output, bytes);
-  return [`/${method.parent.typeName}/${method.name}`, serialize, deserialize] as const;
+const { resample, listMethods } = IsoclassService.method;
+
+function pathOf(method: DescMethod): string {
+  return `/${method.parent.typeName}/${method.name}`;
 }
 
 /**
@@ -62,8 +50,13 @@ export class Client {
   ): Promise<Result<T>> {
     const upload = new Upload(table, job);
     const answer = await this.#call<Reply>(job, (deadline, settle) => {
-      const method = describe(IsoclassService.method.resample);
-      const stream = this.#channel.makeBidiStreamRequest(...method, this.#metadata, { deadline });
+      const stream = this.#channel.makeBidiStreamRequest(
+        pathOf(resample),
+        uploadSerializer(),
+        (bytes) => fromBinary(resample.output, bytes),
+        this.#metadata,
+        { deadline },
+      );
       const reply = new Reply(upload);
       stream.on("data", (response: ResampleResponse) => {
         try {
@@ -88,7 +81,9 @@ export class Client {
   listMethods(options: CallOptions = {}): Promise<Method[]> {
     return this.#call<Method[]>(options, (deadline, settle) =>
       this.#channel.makeUnaryRequest(
-        ...describe(IsoclassService.method.listMethods),
+        pathOf(listMethods),
+        () => Buffer.alloc(0),
+        (bytes) => fromBinary(listMethods.output, bytes),
         {},
         this.#metadata,
         { deadline },

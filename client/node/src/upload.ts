@@ -3,8 +3,9 @@ import type { MessageInitShape } from "@bufbuild/protobuf";
 import { toWire, type WireColumn } from "./column.js";
 import { invalid } from "./error.js";
 import { Scale } from "./gen/isoclass/v1/job_pb.js";
-import type { HeaderSchema, ResampleRequestSchema } from "./gen/isoclass/v1/service_pb.js";
+import type { HeaderSchema } from "./gen/isoclass/v1/service_pb.js";
 import { Role } from "./gen/isoclass/v1/table_pb.js";
+import type { Request } from "./serializer.js";
 import type { Job, Table } from "./types.js";
 
 const CHUNK_BYTES = 1 << 20;
@@ -55,7 +56,7 @@ export class Upload {
   }
 
   /** The header, the dictionaries, then the rows. */
-  *messages(): Generator<MessageInitShape<typeof ResampleRequestSchema>> {
+  *messages(): Generator<Request> {
     yield { part: { case: "header", value: this.#header } };
     for (const value of this.#dictionaryChunks()) yield { part: { case: "chunk", value } };
     const rowBytes = this.columns.reduce((sum, c) => sum + c.cells.values.BYTES_PER_ELEMENT, 0);

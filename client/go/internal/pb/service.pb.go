@@ -713,6 +713,125 @@ func (*OutputRows_Chunk) isOutputRows_Form() {}
 
 func (*OutputRows_Plain) isOutputRows_Form() {}
 
+// A table's schema, and what the user says about it.
+type ChooseRolesRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Every column, in order.
+	Columns []*ColumnProfile `protobuf:"bytes,1,rep,name=columns,proto3" json:"columns,omitempty"`
+	// Required.
+	Options *RoleOptions `protobuf:"bytes,2,opt,name=options,proto3" json:"options,omitempty"`
+	// Makes every warning a FAILED_PRECONDITION error.
+	Strict        bool `protobuf:"varint,3,opt,name=strict,proto3" json:"strict,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ChooseRolesRequest) Reset() {
+	*x = ChooseRolesRequest{}
+	mi := &file_isoclass_v1_service_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ChooseRolesRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ChooseRolesRequest) ProtoMessage() {}
+
+func (x *ChooseRolesRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_isoclass_v1_service_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ChooseRolesRequest.ProtoReflect.Descriptor instead.
+func (*ChooseRolesRequest) Descriptor() ([]byte, []int) {
+	return file_isoclass_v1_service_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *ChooseRolesRequest) GetColumns() []*ColumnProfile {
+	if x != nil {
+		return x.Columns
+	}
+	return nil
+}
+
+func (x *ChooseRolesRequest) GetOptions() *RoleOptions {
+	if x != nil {
+		return x.Options
+	}
+	return nil
+}
+
+func (x *ChooseRolesRequest) GetStrict() bool {
+	if x != nil {
+		return x.Strict
+	}
+	return false
+}
+
+// What each column is for.
+type ChooseRolesResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// One for each column.
+	Choices []*RoleChoice `protobuf:"bytes,1,rep,name=choices,proto3" json:"choices,omitempty"`
+	// About features that look like ids.
+	Warnings      []*Warning `protobuf:"bytes,2,rep,name=warnings,proto3" json:"warnings,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ChooseRolesResponse) Reset() {
+	*x = ChooseRolesResponse{}
+	mi := &file_isoclass_v1_service_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ChooseRolesResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ChooseRolesResponse) ProtoMessage() {}
+
+func (x *ChooseRolesResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_isoclass_v1_service_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ChooseRolesResponse.ProtoReflect.Descriptor instead.
+func (*ChooseRolesResponse) Descriptor() ([]byte, []int) {
+	return file_isoclass_v1_service_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *ChooseRolesResponse) GetChoices() []*RoleChoice {
+	if x != nil {
+		return x.Choices
+	}
+	return nil
+}
+
+func (x *ChooseRolesResponse) GetWarnings() []*Warning {
+	if x != nil {
+		return x.Warnings
+	}
+	return nil
+}
+
 // Asks for the catalogue.
 type ListMethodsRequest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -722,7 +841,7 @@ type ListMethodsRequest struct {
 
 func (x *ListMethodsRequest) Reset() {
 	*x = ListMethodsRequest{}
-	mi := &file_isoclass_v1_service_proto_msgTypes[7]
+	mi := &file_isoclass_v1_service_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -734,7 +853,7 @@ func (x *ListMethodsRequest) String() string {
 func (*ListMethodsRequest) ProtoMessage() {}
 
 func (x *ListMethodsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_isoclass_v1_service_proto_msgTypes[7]
+	mi := &file_isoclass_v1_service_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -747,7 +866,7 @@ func (x *ListMethodsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListMethodsRequest.ProtoReflect.Descriptor instead.
 func (*ListMethodsRequest) Descriptor() ([]byte, []int) {
-	return file_isoclass_v1_service_proto_rawDescGZIP(), []int{7}
+	return file_isoclass_v1_service_proto_rawDescGZIP(), []int{9}
 }
 
 // The catalogue.
@@ -761,7 +880,7 @@ type ListMethodsResponse struct {
 
 func (x *ListMethodsResponse) Reset() {
 	*x = ListMethodsResponse{}
-	mi := &file_isoclass_v1_service_proto_msgTypes[8]
+	mi := &file_isoclass_v1_service_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -773,7 +892,7 @@ func (x *ListMethodsResponse) String() string {
 func (*ListMethodsResponse) ProtoMessage() {}
 
 func (x *ListMethodsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_isoclass_v1_service_proto_msgTypes[8]
+	mi := &file_isoclass_v1_service_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -786,7 +905,7 @@ func (x *ListMethodsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListMethodsResponse.ProtoReflect.Descriptor instead.
 func (*ListMethodsResponse) Descriptor() ([]byte, []int) {
-	return file_isoclass_v1_service_proto_rawDescGZIP(), []int{8}
+	return file_isoclass_v1_service_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *ListMethodsResponse) GetMethods() []*Method {
@@ -817,7 +936,7 @@ type Method struct {
 
 func (x *Method) Reset() {
 	*x = Method{}
-	mi := &file_isoclass_v1_service_proto_msgTypes[9]
+	mi := &file_isoclass_v1_service_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -829,7 +948,7 @@ func (x *Method) String() string {
 func (*Method) ProtoMessage() {}
 
 func (x *Method) ProtoReflect() protoreflect.Message {
-	mi := &file_isoclass_v1_service_proto_msgTypes[9]
+	mi := &file_isoclass_v1_service_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -842,7 +961,7 @@ func (x *Method) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Method.ProtoReflect.Descriptor instead.
 func (*Method) Descriptor() ([]byte, []int) {
-	return file_isoclass_v1_service_proto_rawDescGZIP(), []int{9}
+	return file_isoclass_v1_service_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *Method) GetName() string {
@@ -910,7 +1029,7 @@ type Parameter struct {
 
 func (x *Parameter) Reset() {
 	*x = Parameter{}
-	mi := &file_isoclass_v1_service_proto_msgTypes[10]
+	mi := &file_isoclass_v1_service_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -922,7 +1041,7 @@ func (x *Parameter) String() string {
 func (*Parameter) ProtoMessage() {}
 
 func (x *Parameter) ProtoReflect() protoreflect.Message {
-	mi := &file_isoclass_v1_service_proto_msgTypes[10]
+	mi := &file_isoclass_v1_service_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -935,7 +1054,7 @@ func (x *Parameter) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Parameter.ProtoReflect.Descriptor instead.
 func (*Parameter) Descriptor() ([]byte, []int) {
-	return file_isoclass_v1_service_proto_rawDescGZIP(), []int{10}
+	return file_isoclass_v1_service_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *Parameter) GetName() string {
@@ -991,7 +1110,7 @@ var File_isoclass_v1_service_proto protoreflect.FileDescriptor
 
 const file_isoclass_v1_service_proto_rawDesc = "" +
 	"\n" +
-	"\x19isoclass/v1/service.proto\x12\visoclass.v1\x1a\x1cgoogle/protobuf/struct.proto\x1a\x15isoclass/v1/job.proto\x1a\x18isoclass/v1/report.proto\x1a\x17isoclass/v1/table.proto\"\xa4\x01\n" +
+	"\x19isoclass/v1/service.proto\x12\visoclass.v1\x1a\x1cgoogle/protobuf/struct.proto\x1a\x15isoclass/v1/job.proto\x1a\x18isoclass/v1/report.proto\x1a\x17isoclass/v1/roles.proto\x1a\x17isoclass/v1/table.proto\"\xa4\x01\n" +
 	"\x0fResampleRequest\x12-\n" +
 	"\x06header\x18\x01 \x01(\v2\x13.isoclass.v1.HeaderH\x00R\x06header\x12*\n" +
 	"\x05chunk\x18\x02 \x01(\v2\x12.isoclass.v1.ChunkH\x00R\x05chunk\x12.\n" +
@@ -1033,7 +1152,14 @@ const file_isoclass_v1_service_proto_rawDesc = "" +
 	"\bpartners\x18\x05 \x01(\fR\bpartners\x12#\n" +
 	"\rplain_parents\x18\x06 \x03(\x05R\fplainParents\x12%\n" +
 	"\x0eplain_partners\x18\a \x03(\x05R\rplainPartnersB\x06\n" +
-	"\x04form\"\x14\n" +
+	"\x04form\"\x96\x01\n" +
+	"\x12ChooseRolesRequest\x124\n" +
+	"\acolumns\x18\x01 \x03(\v2\x1a.isoclass.v1.ColumnProfileR\acolumns\x122\n" +
+	"\aoptions\x18\x02 \x01(\v2\x18.isoclass.v1.RoleOptionsR\aoptions\x12\x16\n" +
+	"\x06strict\x18\x03 \x01(\bR\x06strict\"z\n" +
+	"\x13ChooseRolesResponse\x121\n" +
+	"\achoices\x18\x01 \x03(\v2\x17.isoclass.v1.RoleChoiceR\achoices\x120\n" +
+	"\bwarnings\x18\x02 \x03(\v2\x14.isoclass.v1.WarningR\bwarnings\"\x14\n" +
 	"\x12ListMethodsRequest\"D\n" +
 	"\x13ListMethodsResponse\x12-\n" +
 	"\amethods\x18\x01 \x03(\v2\x13.isoclass.v1.MethodR\amethods\"\xb8\x01\n" +
@@ -1059,10 +1185,11 @@ const file_isoclass_v1_service_proto_rawDesc = "" +
 	"\x16PARAMETER_TYPE_INTEGER\x10\x01\x12\x19\n" +
 	"\x15PARAMETER_TYPE_NUMBER\x10\x02\x12\x19\n" +
 	"\x15PARAMETER_TYPE_CHOICE\x10\x03\x12\"\n" +
-	"\x1ePARAMETER_TYPE_NUMBER_BY_CLASS\x10\x042\xb0\x01\n" +
+	"\x1ePARAMETER_TYPE_NUMBER_BY_CLASS\x10\x042\x82\x02\n" +
 	"\x0fIsoclassService\x12K\n" +
 	"\bResample\x12\x1c.isoclass.v1.ResampleRequest\x1a\x1d.isoclass.v1.ResampleResponse(\x010\x01\x12P\n" +
-	"\vListMethods\x12\x1f.isoclass.v1.ListMethodsRequest\x1a .isoclass.v1.ListMethodsResponseB\x82\x01\n" +
+	"\vListMethods\x12\x1f.isoclass.v1.ListMethodsRequest\x1a .isoclass.v1.ListMethodsResponse\x12P\n" +
+	"\vChooseRoles\x12\x1f.isoclass.v1.ChooseRolesRequest\x1a .isoclass.v1.ChooseRolesResponseB\x82\x01\n" +
 	"\x0fcom.isoclass.v1B\fServiceProtoP\x01Z\x14isoclass/internal/pb\xa2\x02\x03IXX\xaa\x02\vIsoclass.V1\xca\x02\vIsoclass\\V1\xe2\x02\x17Isoclass\\V1\\GPBMetadata\xea\x02\fIsoclass::V1b\x06proto3"
 
 var (
@@ -1078,7 +1205,7 @@ func file_isoclass_v1_service_proto_rawDescGZIP() []byte {
 }
 
 var file_isoclass_v1_service_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_isoclass_v1_service_proto_msgTypes = make([]protoimpl.MessageInfo, 11)
+var file_isoclass_v1_service_proto_msgTypes = make([]protoimpl.MessageInfo, 13)
 var file_isoclass_v1_service_proto_goTypes = []any{
 	(ParameterType)(0),          // 0: isoclass.v1.ParameterType
 	(*ResampleRequest)(nil),     // 1: isoclass.v1.ResampleRequest
@@ -1088,43 +1215,55 @@ var file_isoclass_v1_service_proto_goTypes = []any{
 	(*Sizes)(nil),               // 5: isoclass.v1.Sizes
 	(*KeptRows)(nil),            // 6: isoclass.v1.KeptRows
 	(*OutputRows)(nil),          // 7: isoclass.v1.OutputRows
-	(*ListMethodsRequest)(nil),  // 8: isoclass.v1.ListMethodsRequest
-	(*ListMethodsResponse)(nil), // 9: isoclass.v1.ListMethodsResponse
-	(*Method)(nil),              // 10: isoclass.v1.Method
-	(*Parameter)(nil),           // 11: isoclass.v1.Parameter
-	(*Chunk)(nil),               // 12: isoclass.v1.Chunk
-	(*PlainRows)(nil),           // 13: isoclass.v1.PlainRows
-	(*Column)(nil),              // 14: isoclass.v1.Column
-	(*Job)(nil),                 // 15: isoclass.v1.Job
-	(*Report)(nil),              // 16: isoclass.v1.Report
-	(*structpb.Value)(nil),      // 17: google.protobuf.Value
+	(*ChooseRolesRequest)(nil),  // 8: isoclass.v1.ChooseRolesRequest
+	(*ChooseRolesResponse)(nil), // 9: isoclass.v1.ChooseRolesResponse
+	(*ListMethodsRequest)(nil),  // 10: isoclass.v1.ListMethodsRequest
+	(*ListMethodsResponse)(nil), // 11: isoclass.v1.ListMethodsResponse
+	(*Method)(nil),              // 12: isoclass.v1.Method
+	(*Parameter)(nil),           // 13: isoclass.v1.Parameter
+	(*Chunk)(nil),               // 14: isoclass.v1.Chunk
+	(*PlainRows)(nil),           // 15: isoclass.v1.PlainRows
+	(*Column)(nil),              // 16: isoclass.v1.Column
+	(*Job)(nil),                 // 17: isoclass.v1.Job
+	(*Report)(nil),              // 18: isoclass.v1.Report
+	(*ColumnProfile)(nil),       // 19: isoclass.v1.ColumnProfile
+	(*RoleOptions)(nil),         // 20: isoclass.v1.RoleOptions
+	(*RoleChoice)(nil),          // 21: isoclass.v1.RoleChoice
+	(*Warning)(nil),             // 22: isoclass.v1.Warning
+	(*structpb.Value)(nil),      // 23: google.protobuf.Value
 }
 var file_isoclass_v1_service_proto_depIdxs = []int32{
 	2,  // 0: isoclass.v1.ResampleRequest.header:type_name -> isoclass.v1.Header
-	12, // 1: isoclass.v1.ResampleRequest.chunk:type_name -> isoclass.v1.Chunk
-	13, // 2: isoclass.v1.ResampleRequest.plain:type_name -> isoclass.v1.PlainRows
-	14, // 3: isoclass.v1.Header.columns:type_name -> isoclass.v1.Column
-	15, // 4: isoclass.v1.Header.job:type_name -> isoclass.v1.Job
+	14, // 1: isoclass.v1.ResampleRequest.chunk:type_name -> isoclass.v1.Chunk
+	15, // 2: isoclass.v1.ResampleRequest.plain:type_name -> isoclass.v1.PlainRows
+	16, // 3: isoclass.v1.Header.columns:type_name -> isoclass.v1.Column
+	17, // 4: isoclass.v1.Header.job:type_name -> isoclass.v1.Job
 	4,  // 5: isoclass.v1.ResampleResponse.progress:type_name -> isoclass.v1.Progress
 	5,  // 6: isoclass.v1.ResampleResponse.sizes:type_name -> isoclass.v1.Sizes
 	6,  // 7: isoclass.v1.ResampleResponse.kept:type_name -> isoclass.v1.KeptRows
 	7,  // 8: isoclass.v1.ResampleResponse.rows:type_name -> isoclass.v1.OutputRows
-	16, // 9: isoclass.v1.ResampleResponse.report:type_name -> isoclass.v1.Report
-	12, // 10: isoclass.v1.OutputRows.chunk:type_name -> isoclass.v1.Chunk
-	13, // 11: isoclass.v1.OutputRows.plain:type_name -> isoclass.v1.PlainRows
-	10, // 12: isoclass.v1.ListMethodsResponse.methods:type_name -> isoclass.v1.Method
-	11, // 13: isoclass.v1.Method.parameters:type_name -> isoclass.v1.Parameter
-	0,  // 14: isoclass.v1.Parameter.type:type_name -> isoclass.v1.ParameterType
-	17, // 15: isoclass.v1.Parameter.default_value:type_name -> google.protobuf.Value
-	1,  // 16: isoclass.v1.IsoclassService.Resample:input_type -> isoclass.v1.ResampleRequest
-	8,  // 17: isoclass.v1.IsoclassService.ListMethods:input_type -> isoclass.v1.ListMethodsRequest
-	3,  // 18: isoclass.v1.IsoclassService.Resample:output_type -> isoclass.v1.ResampleResponse
-	9,  // 19: isoclass.v1.IsoclassService.ListMethods:output_type -> isoclass.v1.ListMethodsResponse
-	18, // [18:20] is the sub-list for method output_type
-	16, // [16:18] is the sub-list for method input_type
-	16, // [16:16] is the sub-list for extension type_name
-	16, // [16:16] is the sub-list for extension extendee
-	0,  // [0:16] is the sub-list for field type_name
+	18, // 9: isoclass.v1.ResampleResponse.report:type_name -> isoclass.v1.Report
+	14, // 10: isoclass.v1.OutputRows.chunk:type_name -> isoclass.v1.Chunk
+	15, // 11: isoclass.v1.OutputRows.plain:type_name -> isoclass.v1.PlainRows
+	19, // 12: isoclass.v1.ChooseRolesRequest.columns:type_name -> isoclass.v1.ColumnProfile
+	20, // 13: isoclass.v1.ChooseRolesRequest.options:type_name -> isoclass.v1.RoleOptions
+	21, // 14: isoclass.v1.ChooseRolesResponse.choices:type_name -> isoclass.v1.RoleChoice
+	22, // 15: isoclass.v1.ChooseRolesResponse.warnings:type_name -> isoclass.v1.Warning
+	12, // 16: isoclass.v1.ListMethodsResponse.methods:type_name -> isoclass.v1.Method
+	13, // 17: isoclass.v1.Method.parameters:type_name -> isoclass.v1.Parameter
+	0,  // 18: isoclass.v1.Parameter.type:type_name -> isoclass.v1.ParameterType
+	23, // 19: isoclass.v1.Parameter.default_value:type_name -> google.protobuf.Value
+	1,  // 20: isoclass.v1.IsoclassService.Resample:input_type -> isoclass.v1.ResampleRequest
+	10, // 21: isoclass.v1.IsoclassService.ListMethods:input_type -> isoclass.v1.ListMethodsRequest
+	8,  // 22: isoclass.v1.IsoclassService.ChooseRoles:input_type -> isoclass.v1.ChooseRolesRequest
+	3,  // 23: isoclass.v1.IsoclassService.Resample:output_type -> isoclass.v1.ResampleResponse
+	11, // 24: isoclass.v1.IsoclassService.ListMethods:output_type -> isoclass.v1.ListMethodsResponse
+	9,  // 25: isoclass.v1.IsoclassService.ChooseRoles:output_type -> isoclass.v1.ChooseRolesResponse
+	23, // [23:26] is the sub-list for method output_type
+	20, // [20:23] is the sub-list for method input_type
+	20, // [20:20] is the sub-list for extension type_name
+	20, // [20:20] is the sub-list for extension extendee
+	0,  // [0:20] is the sub-list for field type_name
 }
 
 func init() { file_isoclass_v1_service_proto_init() }
@@ -1134,6 +1273,7 @@ func file_isoclass_v1_service_proto_init() {
 	}
 	file_isoclass_v1_job_proto_init()
 	file_isoclass_v1_report_proto_init()
+	file_isoclass_v1_roles_proto_init()
 	file_isoclass_v1_table_proto_init()
 	file_isoclass_v1_service_proto_msgTypes[0].OneofWrappers = []any{
 		(*ResampleRequest_Header)(nil),
@@ -1158,7 +1298,7 @@ func file_isoclass_v1_service_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_isoclass_v1_service_proto_rawDesc), len(file_isoclass_v1_service_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   11,
+			NumMessages:   13,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

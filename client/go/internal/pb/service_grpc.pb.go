@@ -21,6 +21,7 @@ const _ = grpc.SupportPackageIsVersion9
 const (
 	IsoclassService_Resample_FullMethodName    = "/isoclass.v1.IsoclassService/Resample"
 	IsoclassService_ListMethods_FullMethodName = "/isoclass.v1.IsoclassService/ListMethods"
+	IsoclassService_ChooseRoles_FullMethodName = "/isoclass.v1.IsoclassService/ChooseRoles"
 )
 
 // IsoclassServiceClient is the client API for IsoclassService service.
@@ -35,6 +36,9 @@ type IsoclassServiceClient interface {
 	Resample(ctx context.Context, opts ...grpc.CallOption) (grpc.BidiStreamingClient[ResampleRequest, ResampleResponse], error)
 	// Describes every method and its parameters.
 	ListMethods(ctx context.Context, in *ListMethodsRequest, opts ...grpc.CallOption) (*ListMethodsResponse, error)
+	// Says what each column of a table is for, as the command line would. Ask with no distinct
+	// counts first: only the columns that come back `guessed` need counting.
+	ChooseRoles(ctx context.Context, in *ChooseRolesRequest, opts ...grpc.CallOption) (*ChooseRolesResponse, error)
 }
 
 type isoclassServiceClient struct {
@@ -68,6 +72,16 @@ func (c *isoclassServiceClient) ListMethods(ctx context.Context, in *ListMethods
 	return out, nil
 }
 
+func (c *isoclassServiceClient) ChooseRoles(ctx context.Context, in *ChooseRolesRequest, opts ...grpc.CallOption) (*ChooseRolesResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ChooseRolesResponse)
+	err := c.cc.Invoke(ctx, IsoclassService_ChooseRoles_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 // IsoclassServiceServer is the server API for IsoclassService service.
 // All implementations must embed UnimplementedIsoclassServiceServer
 // for forward compatibility.
@@ -80,6 +94,9 @@ type IsoclassServiceServer interface {
 	Resample(grpc.BidiStreamingServer[ResampleRequest, ResampleResponse]) error
 	// Describes every method and its parameters.
 	ListMethods(context.Context, *ListMethodsRequest) (*ListMethodsResponse, error)
+	// Says what each column of a table is for, as the command line would. Ask with no distinct
+	// counts first: only the columns that come back `guessed` need counting.
+	ChooseRoles(context.Context, *ChooseRolesRequest) (*ChooseRolesResponse, error)
 	mustEmbedUnimplementedIsoclassServiceServer()
 }
 
@@ -95,6 +112,9 @@ func (UnimplementedIsoclassServiceServer) Resample(grpc.BidiStreamingServer[Resa
 }
 func (UnimplementedIsoclassServiceServer) ListMethods(context.Context, *ListMethodsRequest) (*ListMethodsResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListMethods not implemented")
+}
+func (UnimplementedIsoclassServiceServer) ChooseRoles(context.Context, *ChooseRolesRequest) (*ChooseRolesResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ChooseRoles not implemented")
 }
 func (UnimplementedIsoclassServiceServer) mustEmbedUnimplementedIsoclassServiceServer() {}
 func (UnimplementedIsoclassServiceServer) testEmbeddedByValue()                         {}
@@ -142,6 +162,24 @@ func _IsoclassService_ListMethods_Handler(srv interface{}, ctx context.Context, 
 	return interceptor(ctx, in, info, handler)
 }
 
+func _IsoclassService_ChooseRoles_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ChooseRolesRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(IsoclassServiceServer).ChooseRoles(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: IsoclassService_ChooseRoles_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(IsoclassServiceServer).ChooseRoles(ctx, req.(*ChooseRolesRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 // IsoclassService_ServiceDesc is the grpc.ServiceDesc for IsoclassService service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -152,6 +190,10 @@ var IsoclassService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "ListMethods",
 			Handler:    _IsoclassService_ListMethods_Handler,
+		},
+		{
+			MethodName: "ChooseRoles",
+			Handler:    _IsoclassService_ChooseRoles_Handler,
 		},
 	},
 	Streams: []grpc.StreamDesc{

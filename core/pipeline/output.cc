@@ -9,7 +9,7 @@
 namespace isoclass {
 
 absl::StatusOr<Output> Output::Begin(const Table& input, const RowMask& keep, size_t added_rows,
-                                     Shape shape) {
+                                     Shape shape, const TableAllocator& allocate) {
   Output output{.kept = RowsIn(keep), .added_rows = added_rows};
   const size_t rows = (shape == Shape::kWholeTable ? output.kept.size() : 0) + added_rows;
   const size_t bytes = rows * (input.RowBytes() + (2 * sizeof(RowId)));
@@ -18,7 +18,7 @@ absl::StatusOr<Output> Output::Begin(const Table& input, const RowMask& keep, si
                                                      bytes, " bytes; this machine has ",
                                                      PhysicalMemoryBytes()));
   }
-  output.table = input.AllocateLike(rows);
+  output.table = allocate ? allocate(rows) : input.AllocateLike(rows);
   output.lineage.Resize(rows);
   if (shape == Shape::kWholeTable) {
     output.table.CopyRows(0, input, output.kept);
@@ -28,12 +28,13 @@ absl::StatusOr<Output> Output::Begin(const Table& input, const RowMask& keep, si
 }
 
 absl::StatusOr<Output> ResampleInProcess(const Table& table, const Job& job, Shape shape,
-                                         Monitor& monitor) {
+                                         Monitor& monitor, const TableAllocator& allocate) {
   return CatchingBadAlloc([&]() -> absl::StatusOr<Output> {
     ISOCLASS_ASSIGN_OR_RETURN(const Resampling result,
                               Resample(table, job, monitor, PhysicalMemoryBytes()));
     const size_t added = result.added_rows();
-    ISOCLASS_ASSIGN_OR_RETURN(Output output, Output::Begin(table, result.keep(), added, shape));
+    ISOCLASS_ASSIGN_OR_RETURN(Output output,
+                              Output::Begin(table, result.keep(), added, shape, allocate));
     output.report = result.report();
     monitor.Set({.stage = "making rows", .total = added});
     const size_t slice = RowsBetweenChecks(table);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -18,10 +19,14 @@ enum class Shape : uint8_t {
   kChangesOnly,
 };
 
+// Gives a writable table of that many rows, with the input's schema and null flags. For a caller
+// that wants the result in memory of its own.
+using TableAllocator = std::function<Table(size_t rows)>;
+
 struct Output {
   // Writes the rows that stay, and leaves room for `added_rows` more.
   static absl::StatusOr<Output> Begin(const Table& input, const RowMask& keep, size_t added_rows,
-                                      Shape shape);
+                                      Shape shape, const TableAllocator& allocate = nullptr);
 
   // The first row of `table` and `lineage` that is an added one.
   size_t first_added() const { return table.rows - added_rows; }
@@ -38,6 +43,7 @@ struct Output {
 
 // Runs `job` in this process and makes all of its rows.
 absl::StatusOr<Output> ResampleInProcess(const Table& table, const Job& job, Shape shape,
-                                         Monitor& monitor);
+                                         Monitor& monitor,
+                                         const TableAllocator& allocate = nullptr);
 
 }  // namespace isoclass

@@ -25,7 +25,7 @@ def require(condition: object, problem: str) -> None:
 
 
 def numbers(table: pd.DataFrame) -> Array:
-    features = table.loc[:, :"label"].iloc[:, :-1]
+    features = table.iloc[:, : table.columns.get_loc("label")]
     return np.asarray(features.select_dtypes("number"), float)
 
 

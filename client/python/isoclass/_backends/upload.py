@@ -1,0 +1,79 @@
+"""Turns columns and a job into the messages of a Resample call."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from isoclass._backends.base import Job
+from isoclass._column import Column
+from isoclass.v1 import job_pb2, table_pb2
+from isoclass.v1.service_pb2 import Header, ResampleRequest
+
+CHUNK_BYTES = 1 << 20
+# A generous bound on the tags and lengths around one string, or one column of a chunk.
+_FRAMING_BYTES = 12
+
+
+def row_slices(columns: list[Column], rows: int) -> Iterator[slice]:
+    """Runs of rows that fit a chunk, and so the cache."""
+    row_bytes = sum(column.values.itemsize + (column.nulls is not None) for column in columns)
+    step = max(1, CHUNK_BYTES // row_bytes)
+    return (slice(first, min(first + step, rows)) for first in range(0, rows, step))
+
+
+def requests_for(columns: list[Column], job: Job) -> Iterator[ResampleRequest]:
+    rows = len(columns[0].values)
+    yield ResampleRequest(header=_header(columns, job, rows))
+    for index, column in enumerate(columns):
+        for strings in _string_batches(column.dictionary or []):
+            request = ResampleRequest(chunk={"columns": [{}] * len(columns)})
+            request.chunk.columns[index].new_strings.extend(strings)
+            yield request
+    for part in row_slices(columns, rows):
+        yield _chunk(columns, part)
+
+
+def _header(columns: list[Column], job: Job, rows: int) -> Header:
+    return Header(
+        columns=[_describe(column) for column in columns],
+        job=job_pb2.Job(
+            steps_text=job.steps,
+            seed=job.seed,
+            scale=f"SCALE_{job.scale.upper()}",
+            strict=job.strict,
+        ),
+        row_count=rows,
+        changes_only=True,
+    )
+
+
+def _describe(column: Column) -> table_pb2.Column:
+    stored = column.values.dtype.name if column.dictionary is None else "string"
+    role = column.role if column.role in ("label", "group") else "feature"
+    return table_pb2.Column(
+        name=column.name,
+        type=f"COLUMN_TYPE_{stored.upper()}",
+        role=f"ROLE_{role.upper()}",
+        categorical=column.role == "categorical",
+    )
+
+
+def _string_batches(dictionary: list[str]) -> Iterator[list[str]]:
+    first = size = 0
+    for end, text in enumerate(dictionary, 1):
+        size += len(text.encode()) + _FRAMING_BYTES
+        if size >= CHUNK_BYTES or end == len(dictionary):
+            yield dictionary[first:end]
+            first, size = end, 0
+
+
+def _chunk(columns: list[Column], part: slice) -> ResampleRequest:
+    request = ResampleRequest()
+    request.chunk.row_count = part.stop - part.start
+    for column in columns:
+        little_endian = column.values.dtype.newbyteorder("<")
+        cells = request.chunk.columns.add()
+        cells.values = np.ascontiguousarray(column.values[part], little_endian).tobytes()
+        if column.nulls is not None:
+            cells.validity = np.packbits(~column.nulls[part], bitorder="little").tobytes()
+    return request

@@ -1,0 +1,1 @@
+"""Takes each kind of table apart into columns, and builds a result of the same kind."""

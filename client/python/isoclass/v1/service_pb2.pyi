@@ -1,0 +1,170 @@
+from google.protobuf import struct_pb2 as _struct_pb2
+from isoclass.v1 import job_pb2 as _job_pb2
+from isoclass.v1 import report_pb2 as _report_pb2
+from isoclass.v1 import roles_pb2 as _roles_pb2
+from isoclass.v1 import table_pb2 as _table_pb2
+from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
+from google.protobuf import descriptor as _descriptor
+from google.protobuf import message as _message
+from collections.abc import Iterable as _Iterable, Mapping as _Mapping
+from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
+
+DESCRIPTOR: _descriptor.FileDescriptor
+
+class ParameterType(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    PARAMETER_TYPE_UNSPECIFIED: _ClassVar[ParameterType]
+    PARAMETER_TYPE_INTEGER: _ClassVar[ParameterType]
+    PARAMETER_TYPE_NUMBER: _ClassVar[ParameterType]
+    PARAMETER_TYPE_CHOICE: _ClassVar[ParameterType]
+    PARAMETER_TYPE_NUMBER_BY_CLASS: _ClassVar[ParameterType]
+PARAMETER_TYPE_UNSPECIFIED: ParameterType
+PARAMETER_TYPE_INTEGER: ParameterType
+PARAMETER_TYPE_NUMBER: ParameterType
+PARAMETER_TYPE_CHOICE: ParameterType
+PARAMETER_TYPE_NUMBER_BY_CLASS: ParameterType
+
+class ResampleRequest(_message.Message):
+    __slots__ = ("header", "chunk", "plain")
+    HEADER_FIELD_NUMBER: _ClassVar[int]
+    CHUNK_FIELD_NUMBER: _ClassVar[int]
+    PLAIN_FIELD_NUMBER: _ClassVar[int]
+    header: Header
+    chunk: _table_pb2.Chunk
+    plain: _table_pb2.PlainRows
+    def __init__(self, header: _Optional[_Union[Header, _Mapping]] = ..., chunk: _Optional[_Union[_table_pb2.Chunk, _Mapping]] = ..., plain: _Optional[_Union[_table_pb2.PlainRows, _Mapping]] = ...) -> None: ...
+
+class Header(_message.Message):
+    __slots__ = ("columns", "job", "row_count", "changes_only")
+    COLUMNS_FIELD_NUMBER: _ClassVar[int]
+    JOB_FIELD_NUMBER: _ClassVar[int]
+    ROW_COUNT_FIELD_NUMBER: _ClassVar[int]
+    CHANGES_ONLY_FIELD_NUMBER: _ClassVar[int]
+    columns: _containers.RepeatedCompositeFieldContainer[_table_pb2.Column]
+    job: _job_pb2.Job
+    row_count: int
+    changes_only: bool
+    def __init__(self, columns: _Optional[_Iterable[_Union[_table_pb2.Column, _Mapping]]] = ..., job: _Optional[_Union[_job_pb2.Job, _Mapping]] = ..., row_count: _Optional[int] = ..., changes_only: _Optional[bool] = ...) -> None: ...
+
+class ResampleResponse(_message.Message):
+    __slots__ = ("progress", "sizes", "kept", "rows", "report")
+    PROGRESS_FIELD_NUMBER: _ClassVar[int]
+    SIZES_FIELD_NUMBER: _ClassVar[int]
+    KEPT_FIELD_NUMBER: _ClassVar[int]
+    ROWS_FIELD_NUMBER: _ClassVar[int]
+    REPORT_FIELD_NUMBER: _ClassVar[int]
+    progress: Progress
+    sizes: Sizes
+    kept: KeptRows
+    rows: OutputRows
+    report: _report_pb2.Report
+    def __init__(self, progress: _Optional[_Union[Progress, _Mapping]] = ..., sizes: _Optional[_Union[Sizes, _Mapping]] = ..., kept: _Optional[_Union[KeptRows, _Mapping]] = ..., rows: _Optional[_Union[OutputRows, _Mapping]] = ..., report: _Optional[_Union[_report_pb2.Report, _Mapping]] = ...) -> None: ...
+
+class Progress(_message.Message):
+    __slots__ = ("stage", "done", "total")
+    STAGE_FIELD_NUMBER: _ClassVar[int]
+    DONE_FIELD_NUMBER: _ClassVar[int]
+    TOTAL_FIELD_NUMBER: _ClassVar[int]
+    stage: str
+    done: int
+    total: int
+    def __init__(self, stage: _Optional[str] = ..., done: _Optional[int] = ..., total: _Optional[int] = ...) -> None: ...
+
+class Sizes(_message.Message):
+    __slots__ = ("kept_rows", "added_rows")
+    KEPT_ROWS_FIELD_NUMBER: _ClassVar[int]
+    ADDED_ROWS_FIELD_NUMBER: _ClassVar[int]
+    kept_rows: int
+    added_rows: int
+    def __init__(self, kept_rows: _Optional[int] = ..., added_rows: _Optional[int] = ...) -> None: ...
+
+class KeptRows(_message.Message):
+    __slots__ = ("row_count", "bitmap", "plain_rows")
+    ROW_COUNT_FIELD_NUMBER: _ClassVar[int]
+    BITMAP_FIELD_NUMBER: _ClassVar[int]
+    PLAIN_ROWS_FIELD_NUMBER: _ClassVar[int]
+    row_count: int
+    bitmap: bytes
+    plain_rows: _containers.RepeatedScalarFieldContainer[int]
+    def __init__(self, row_count: _Optional[int] = ..., bitmap: _Optional[bytes] = ..., plain_rows: _Optional[_Iterable[int]] = ...) -> None: ...
+
+class OutputRows(_message.Message):
+    __slots__ = ("synthetic", "chunk", "plain", "parents", "partners", "plain_parents", "plain_partners")
+    SYNTHETIC_FIELD_NUMBER: _ClassVar[int]
+    CHUNK_FIELD_NUMBER: _ClassVar[int]
+    PLAIN_FIELD_NUMBER: _ClassVar[int]
+    PARENTS_FIELD_NUMBER: _ClassVar[int]
+    PARTNERS_FIELD_NUMBER: _ClassVar[int]
+    PLAIN_PARENTS_FIELD_NUMBER: _ClassVar[int]
+    PLAIN_PARTNERS_FIELD_NUMBER: _ClassVar[int]
+    synthetic: bool
+    chunk: _table_pb2.Chunk
+    plain: _table_pb2.PlainRows
+    parents: bytes
+    partners: bytes
+    plain_parents: _containers.RepeatedScalarFieldContainer[int]
+    plain_partners: _containers.RepeatedScalarFieldContainer[int]
+    def __init__(self, synthetic: _Optional[bool] = ..., chunk: _Optional[_Union[_table_pb2.Chunk, _Mapping]] = ..., plain: _Optional[_Union[_table_pb2.PlainRows, _Mapping]] = ..., parents: _Optional[bytes] = ..., partners: _Optional[bytes] = ..., plain_parents: _Optional[_Iterable[int]] = ..., plain_partners: _Optional[_Iterable[int]] = ...) -> None: ...
+
+class ChooseRolesRequest(_message.Message):
+    __slots__ = ("columns", "options", "strict")
+    COLUMNS_FIELD_NUMBER: _ClassVar[int]
+    OPTIONS_FIELD_NUMBER: _ClassVar[int]
+    STRICT_FIELD_NUMBER: _ClassVar[int]
+    columns: _containers.RepeatedCompositeFieldContainer[_roles_pb2.ColumnProfile]
+    options: _roles_pb2.RoleOptions
+    strict: bool
+    def __init__(self, columns: _Optional[_Iterable[_Union[_roles_pb2.ColumnProfile, _Mapping]]] = ..., options: _Optional[_Union[_roles_pb2.RoleOptions, _Mapping]] = ..., strict: _Optional[bool] = ...) -> None: ...
+
+class ChooseRolesResponse(_message.Message):
+    __slots__ = ("choices", "warnings")
+    CHOICES_FIELD_NUMBER: _ClassVar[int]
+    WARNINGS_FIELD_NUMBER: _ClassVar[int]
+    choices: _containers.RepeatedCompositeFieldContainer[_roles_pb2.RoleChoice]
+    warnings: _containers.RepeatedCompositeFieldContainer[_report_pb2.Warning]
+    def __init__(self, choices: _Optional[_Iterable[_Union[_roles_pb2.RoleChoice, _Mapping]]] = ..., warnings: _Optional[_Iterable[_Union[_report_pb2.Warning, _Mapping]]] = ...) -> None: ...
+
+class ListMethodsRequest(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
+class ListMethodsResponse(_message.Message):
+    __slots__ = ("methods",)
+    METHODS_FIELD_NUMBER: _ClassVar[int]
+    methods: _containers.RepeatedCompositeFieldContainer[Method]
+    def __init__(self, methods: _Optional[_Iterable[_Union[Method, _Mapping]]] = ...) -> None: ...
+
+class Method(_message.Message):
+    __slots__ = ("name", "family", "summary", "citation", "parameters", "notes")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    FAMILY_FIELD_NUMBER: _ClassVar[int]
+    SUMMARY_FIELD_NUMBER: _ClassVar[int]
+    CITATION_FIELD_NUMBER: _ClassVar[int]
+    PARAMETERS_FIELD_NUMBER: _ClassVar[int]
+    NOTES_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    family: str
+    summary: str
+    citation: str
+    parameters: _containers.RepeatedCompositeFieldContainer[Parameter]
+    notes: str
+    def __init__(self, name: _Optional[str] = ..., family: _Optional[str] = ..., summary: _Optional[str] = ..., citation: _Optional[str] = ..., parameters: _Optional[_Iterable[_Union[Parameter, _Mapping]]] = ..., notes: _Optional[str] = ...) -> None: ...
+
+class Parameter(_message.Message):
+    __slots__ = ("name", "summary", "type", "default_value", "min", "max", "choices")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    SUMMARY_FIELD_NUMBER: _ClassVar[int]
+    TYPE_FIELD_NUMBER: _ClassVar[int]
+    DEFAULT_VALUE_FIELD_NUMBER: _ClassVar[int]
+    MIN_FIELD_NUMBER: _ClassVar[int]
+    MAX_FIELD_NUMBER: _ClassVar[int]
+    CHOICES_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    summary: str
+    type: ParameterType
+    default_value: _struct_pb2.Value
+    min: float
+    max: float
+    choices: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, name: _Optional[str] = ..., summary: _Optional[str] = ..., type: _Optional[_Union[ParameterType, str]] = ..., default_value: _Optional[_Union[_struct_pb2.Value, _Mapping]] = ..., min: _Optional[float] = ..., max: _Optional[float] = ..., choices: _Optional[_Iterable[str]] = ...) -> None: ...

@@ -1,0 +1,73 @@
+#include "client/python/native/arrays.h"
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "nanobind/ndarray.h"
+#include "nanobind/stl/string.h"
+#include "nanobind/stl/vector.h"
+
+namespace isoclass::python {
+namespace {
+
+namespace nb = nanobind;
+
+using Values = nb::ndarray<nb::ro, nb::ndim<1>, nb::device::cpu>;
+using NullFlags = nb::ndarray<const bool, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
+
+Type TypeOf(const Values& values) {
+  if (values.dtype() == nb::dtype<bool>()) return Type::kBool;
+  for (auto code = static_cast<uint8_t>(Type::kInt8); code <= static_cast<uint8_t>(Type::kFloat64);
+       ++code) {
+    const auto type = static_cast<Type>(code);
+    if (VisitType(type, [&]<typename T>(T) { return values.dtype() == nb::dtype<T>(); }))
+      return type;
+  }
+  throw nb::type_error("the core does not store this dtype");
+}
+
+Field FieldOfColumn(nb::handle column, Type type) {
+  const auto role = nb::cast<std::string>(column.attr("role"));
+  Field field{nb::cast<std::string>(column.attr("name")), type};
+  if (role == "label") field.role = Role::kLabel;
+  if (role == "group") field.role = Role::kGroup;
+  field.categorical = role == "categorical";
+  return field;
+}
+
+Column ViewColumn(nb::handle column, size_t rows) {
+  const auto values = nb::cast<Values>(column.attr("values"), /*convert=*/false);
+  const nb::object nulls = column.attr("nulls");
+  const auto flags = nulls.is_none() ? NullFlags() : nb::cast<NullFlags>(nulls, /*convert=*/false);
+  const int64_t stride = rows > 1 ? values.stride(0) : 1;
+  if (values.size() != rows || stride < 1 || (flags.is_valid() && flags.size() != rows)) {
+    throw nb::value_error("columns must have one length, and run forwards in memory");
+  }
+  const nb::object dictionary = column.attr("dictionary");
+  const Type type = dictionary.is_none() ? TypeOf(values) : Type::kString;
+  Column view = Column::View(FieldOfColumn(column, type), values.data(),
+                             reinterpret_cast<const uint8_t*>(flags.data()), nullptr, stride);
+  if (type == Type::kString) {
+    view.set_dictionary(std::make_shared<const Dictionary>(nb::cast<Dictionary>(dictionary)));
+  }
+  return view;
+}
+
+}  // namespace
+
+Table ViewTable(nb::handle columns) {
+  Table table{.rows = nb::cast<Values>(columns[0].attr("values")).size()};
+  for (const nb::handle column : columns) table.columns.push_back(ViewColumn(column, table.rows));
+  return table;
+}
+
+nb::object ToArray(std::vector<RowId> rows) {
+  auto* held = new std::vector<RowId>(std::move(rows));
+  const nb::capsule owner(held,
+                          [](void* p) noexcept { delete static_cast<std::vector<RowId>*>(p); });
+  return nb::ndarray<nb::numpy, RowId, nb::ndim<1>>(held->data(), {held->size()}, owner).cast();
+}
+
+}  // namespace isoclass::python

@@ -1,0 +1,15 @@
+// Runs a job of the core so that Python can watch it, and Ctrl-C can stop it.
+#pragma once
+
+#include "absl/functional/function_ref.h"
+#include "core/job/monitor.h"
+#include "nanobind/nanobind.h"
+
+namespace isoclass::python {
+
+// Call it with the GIL, which it releases. `job` runs on another thread, with at most `threads`
+// threads (0 for one a processor). Meanwhile this one calls `tick(stage, done, total)` ten times a
+// second. An exception from `tick` or a signal handler cancels the job, and is then rethrown.
+void RunWatched(int threads, nanobind::handle tick, absl::FunctionRef<void(Monitor&)> job);
+
+}  // namespace isoclass::python

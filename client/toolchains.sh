@@ -2,8 +2,8 @@
 # Sourced by `./dev`: builds, tests and lints the Go, Java and Node clients.
 # shellcheck disable=SC2154,SC2164 # `./dev` sets root, and stops at the first failure.
 
-# Puts the toolchains on the PATH, after the dev environment's own tools. What they download stays
-# under .envs/.
+# Puts the toolchains on the PATH, by links, so that their environment's other programs hide none of
+# the dev environment's. What they download stays under .envs/.
 activate_clients() {
   ensure_environment clients client/environment.yml
   local prefix=$root/.envs/clients cache=$root/.envs/clients-cache tool
@@ -43,7 +43,7 @@ lint_clients() (
   go vet ./...
 
   cd "$root/client/java"
-  mvn test-compile
+  mvn fmt:check test-compile
 
   cd "$root/client/node"
   install_node_packages
@@ -54,6 +54,7 @@ lint_clients() (
 format_clients() {
   generate_go .
   gofmt -w "$root/client/go"
+  mvn -f "$root/client/java" fmt:format
   install_node_packages
   npm run --silent --prefix "$root/client/node" format
 }

@@ -15,7 +15,7 @@ from tests.conformance.packages import INSTALLERS
 from tests.support.servers import Server
 
 TABLE = "generated 1,000,000 x 32"
-REPEATS = 8
+REPEATS = 10
 # The greatest ratio to the C++ client's time that the project aims for.
 TARGET = 2
 

@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -71,10 +72,17 @@ def install_node(folder: Path, server: str) -> Package:
     return Package(["node", folder / "driver.js"], ["node", folder / "example.js"])
 
 
+def python_in_place(_folder: Path, _server: str) -> Package:
+    """Installing its wheels is left to the Python client's own tests."""
+    path = f"PYTHONPATH={ROOT}:{CLIENTS / 'python'}"
+    return Package(["env", path, sys.executable, "-m", "tests.conformance.driver"])
+
+
 INSTALLERS: dict[str, Callable[[Path, str], Package]] = {
     "cpp": lambda _, server: Package(
         [BIN / "isoclass-conformance-driver"], [BIN / "isoclass-conformance-example", server]
     ),
+    "python": python_in_place,
     "go": install_go,
     "java": install_java,
     "node": install_node,

@@ -50,8 +50,13 @@ def assert_same_error(folder, reference, code, words):
     assert [path.name for path in folder.iterdir()] == ["error.json"]
     assert error["code"] == code.value[0]
     assert words in error["message"]
-    # An absl::Status has no reason.
-    assert error == read_json(reference / "error.json") | {"reason": REASONS[code]}
+    expected = read_json(reference / "error.json") | {"reason": REASONS[code]}
+    if folder.name == "python":
+        # Its errors have no reason or field, and it refuses some tables before sending them.
+        assert error["code"] == expected["code"]
+        assert expected["message"].endswith(error["message"])
+    else:
+        assert error == expected
 
 
 @pytest.mark.parametrize("case", GOOD)

@@ -56,7 +56,8 @@ public final class Client implements AutoCloseable {
   }
 
   private IsoclassServiceGrpc.IsoclassServiceBlockingV2Stub stub(Deadline deadline) {
-    // An attempt fails at once unless the channel has reconnected, which it may put off for minutes.
+    // An attempt fails at once unless the channel has reconnected, which it may put off for
+    // minutes.
     if (channel.getState(false) == ConnectivityState.TRANSIENT_FAILURE) {
       channel.resetConnectBackoff();
     }

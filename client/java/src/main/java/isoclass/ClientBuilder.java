@@ -73,7 +73,8 @@ public final class ClientBuilder {
       throw IsoclassException.invalid(
           "token", "a token for %s needs TLS, or it would travel in clear text", address);
     }
-    headers.put(Metadata.Key.of("authorization", Metadata.ASCII_STRING_MARSHALLER), "Bearer " + token);
+    headers.put(
+        Metadata.Key.of("authorization", Metadata.ASCII_STRING_MARSHALLER), "Bearer " + token);
     return headers;
   }
 

@@ -3,7 +3,8 @@ package isoclass;
 import java.util.Objects;
 
 /** What to do with a table. Start from {@link #forLabel}. The group may be null. */
-public record Job(String label, String group, String steps, long seed, Scale scale, boolean strict) {
+public record Job(
+    String label, String group, String steps, long seed, Scale scale, boolean strict) {
   /** How columns are weighted in distances. The output is never scaled. */
   public enum Scale {
     /** By 1 / variance, so that units do not matter. */

@@ -44,7 +44,8 @@ final class Reply {
   Result finish() {
     checkReply(columns != null && report != null && unwritten() == 0, "it ends early");
     var restored =
-        IntStream.range(0, columns.size()).mapToObj(j -> input.columns.get(j).restore(columns.get(j)));
+        IntStream.range(0, columns.size())
+            .mapToObj(j -> input.columns.get(j).restore(columns.get(j)));
     return new Result(new Table(restored.toList()), lineage, report);
   }
 

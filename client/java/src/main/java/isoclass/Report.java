@@ -24,13 +24,20 @@ public record Report(
       String method, List<Integer> countsBefore, List<Integer> countsAfter, double seconds) {
     static Step from(ReportOuterClass.StepReport step) {
       return new Step(
-          step.getMethod(), step.getCountsBeforeList(), step.getCountsAfterList(), step.getSeconds());
+          step.getMethod(),
+          step.getCountsBeforeList(),
+          step.getCountsAfterList(),
+          step.getSeconds());
     }
   }
 
   /** An adjustment that the job made, with a stable code and the index of its step. */
   public record Warning(
-      String code, String message, Optional<String> label, Optional<String> group, OptionalInt step) {
+      String code,
+      String message,
+      Optional<String> label,
+      Optional<String> group,
+      OptionalInt step) {
     static Warning from(ReportOuterClass.Warning warning) {
       return new Warning(
           warning.getCode(),

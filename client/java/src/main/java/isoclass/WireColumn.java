@@ -11,7 +11,8 @@ import java.util.List;
 record WireColumn(Column source, Cells cells, List<String> dictionary) {
   static WireColumn of(Column column) {
     if (column.type() != ColumnType.STRING) {
-      return new WireColumn(column, new Cells(column.type(), column.values, column.nulls), List.of());
+      return new WireColumn(
+          column, new Cells(column.type(), column.values, column.nulls), List.of());
     }
     String[] texts = column.strings();
     var codes = new int[texts.length];
@@ -34,7 +35,8 @@ record WireColumn(Column source, Cells cells, List<String> dictionary) {
       }
       codes[row] = code;
     }
-    return new WireColumn(column, new Cells(column.type(), codes, nulls), List.copyOf(known.keySet()));
+    return new WireColumn(
+        column, new Cells(column.type(), codes, nulls), List.copyOf(known.keySet()));
   }
 
   /** A column like the user's, with these cells. */

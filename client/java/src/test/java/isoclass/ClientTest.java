@@ -63,7 +63,8 @@ final class ClientTest {
   @Test
   void restartsAndJoinsTheReplyWithTheInput() throws IOException {
     var scripts = List.of(new Script(Status.UNAVAILABLE.asException()), new Script(null));
-    try (var server = new MockServer((attempt, out) -> scripts.get(attempt - 1).accept(attempt, out))) {
+    try (var server =
+        new MockServer((attempt, out) -> scripts.get(attempt - 1).accept(attempt, out))) {
       Result result = server.client.resample(TABLE, JOB);
       assertEquals(server.uploads.get(0), server.uploads.get(1));
       Column n = result.table().column("n");
@@ -80,7 +81,8 @@ final class ClientTest {
 
   @Test
   void cutsRowsAndDictionariesByBytes() {
-    String[] texts = IntStream.range(0, 200_000).mapToObj(row -> "€€€" + row).toArray(String[]::new);
+    String[] texts =
+        IntStream.range(0, 200_000).mapToObj(row -> "€€€" + row).toArray(String[]::new);
     var table = Table.of(Column.of("text", texts), Column.of("label", new long[texts.length]));
     var sentTexts = new ArrayList<String>();
     int sentRows = 0;

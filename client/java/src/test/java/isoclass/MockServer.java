@@ -74,7 +74,8 @@ final class MockServer extends IsoclassServiceGrpc.IsoclassServiceImplBase
 
   @Override
   public void listMethods(ListMethodsRequest request, StreamObserver<ListMethodsResponse> out) {
-    out.onNext(ListMethodsResponse.newBuilder().addMethods(Method.newBuilder().setName("smote")).build());
+    out.onNext(
+        ListMethodsResponse.newBuilder().addMethods(Method.newBuilder().setName("smote")).build());
     out.onCompleted();
   }
 

@@ -42,7 +42,8 @@ final class Script implements MockServer.Answer {
   }
 
   static ByteString int32(int value) {
-    return ByteString.copyFrom(ByteBuffer.allocate(4).order(ByteOrder.LITTLE_ENDIAN).putInt(value).flip());
+    return ByteString.copyFrom(
+        ByteBuffer.allocate(4).order(ByteOrder.LITTLE_ENDIAN).putInt(value).flip());
   }
 
   ColumnChunk.Builder column(int index) {

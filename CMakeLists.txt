@@ -30,6 +30,15 @@ find_package(nlohmann_json CONFIG REQUIRED)
 find_package(re2 CONFIG REQUIRED)
 find_package(GTest CONFIG REQUIRED)
 
+# Parsing these headers is most of the time that a small file takes to compile.
+function(isoclass_precompile target)
+  target_precompile_headers(${target} PRIVATE
+    <algorithm> <chrono> <cmath> <functional> <map> <mutex> <numeric> <span> <stop_token>
+    <absl/container/flat_hash_map.h> <absl/functional/function_ref.h> <absl/status/statusor.h>
+    <absl/strings/str_cat.h> ${ARGN})
+  target_compile_options(${target} PRIVATE -fpch-preprocess)
+endfunction()
+
 add_subdirectory(core)
 add_subdirectory(proto)
 add_subdirectory(server)

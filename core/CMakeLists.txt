@@ -1,9 +1,10 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
 add_library(isoclass_core STATIC ${sources})
+isoclass_precompile(isoclass_core)
 target_include_directories(isoclass_core PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(isoclass_core
   PUBLIC absl::flat_hash_map absl::int128 absl::statusor absl::strings
-  PRIVATE absl::absl_check absl::cord absl::flat_hash_set absl::str_format
+  PRIVATE absl::absl_check absl::cord absl::flat_hash_set absl::random_distributions absl::str_format
           Eigen3::Eigen hwy::hwy TBB::tbb ${LIGHTGBM_LIBRARY} ${SVM_LIBRARY})
 
 # The kernels keep vectors in arrays, which scalable instruction sets do not allow. The x86 targets

@@ -13,6 +13,7 @@ function(isoclass_add_test folder)
 endfunction()
 
 isoclass_add_test(core hwy::hwy TBB::tbb)
+isoclass_precompile(isoclass-core-test <gmock/gmock.h>)
 isoclass_add_test(server isoclass_server isoclass::client)
 
 add_executable(isoclass-bench-client bench/bench_client.cc)

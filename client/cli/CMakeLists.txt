@@ -1,5 +1,6 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS files/*.cc tables/*.cc)
 add_library(isoclass_arrow STATIC ${sources})
+isoclass_precompile(isoclass_arrow <arrow/array.h> <arrow/table.h>)
 target_link_libraries(isoclass_arrow
   PUBLIC isoclass_core Arrow::arrow_shared
   PRIVATE ArrowCompute::arrow_compute_shared Parquet::parquet_shared re2::re2)

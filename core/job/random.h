@@ -2,10 +2,10 @@
 // row can be made on any thread or machine, in any order.
 #pragma once
 
-#include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <numbers>
+#include <span>
+#include <utility>
 
 #include "absl/numeric/int128.h"
 
@@ -28,11 +28,20 @@ class Random {
   // On [0, bound), with a bias below bound / 2^64.
   size_t Below(size_t bound) { return absl::Uint128High64(absl::uint128(Bits()) * bound); }
 
-  // Standard normal, by Box and Muller's transform.
-  double Normal() {
-    const double radius = std::sqrt(-2 * std::log(1 - Uniform()));
-    return radius * std::cos(2 * std::numbers::pi * Uniform());
+  // Standard normal.
+  double Normal();
+
+  // Unlike std::shuffle, the same with every standard library.
+  template <typename T>
+  void Shuffle(std::span<T> items) {
+    for (size_t i = items.size(); i > 1; --i) std::swap(items[i - 1], items[Below(i)]);
   }
+
+  // As the standard library's distributions and algorithms expect.
+  using result_type = uint64_t;
+  static constexpr uint64_t min() { return 0; }
+  static constexpr uint64_t max() { return ~uint64_t{0}; }
+  uint64_t operator()() { return Bits(); }
 
  private:
   static constexpr uint64_t kGamma = 0x9E3779B97F4A7C15;

@@ -32,19 +32,24 @@ absl::Status ValidateSizes(const ClassSizes& sizes) {
   return absl::OkStatus();
 }
 
+std::vector<ClassId> PresentClasses(std::span<const size_t> sizes) {
+  std::vector<ClassId> present;
+  for (size_t c = 0; c < sizes.size(); ++c) {
+    if (sizes[c] > 0) present.push_back(static_cast<ClassId>(c));
+  }
+  return present;
+}
+
 class Resolver {
  public:
   Resolver(Direction direction, const Classes& classes, std::span<const size_t> sizes,
            std::span<const size_t> original_sizes)
-      : direction_(direction), classes_(classes), sizes_(sizes) {
-    for (size_t c = 0; c < sizes.size(); ++c) {
-      if (sizes[c] > 0) present_.push_back(static_cast<ClassId>(c));
-    }
-    // Both searches return the first of equals, which is the lowest label.
-    const auto rank = [&](ClassId c) { return std::pair(sizes[c], original_sizes[c]); };
-    minority_ = *std::ranges::min_element(present_, {}, rank);
-    majority_ = *std::ranges::max_element(present_, {}, rank);
-  }
+      : direction_(direction),
+        classes_(classes),
+        sizes_(sizes),
+        present_(PresentClasses(sizes)),
+        minority_(MinorityOf(sizes, original_sizes)),
+        majority_(MajorityOf(sizes, original_sizes)) {}
 
   absl::StatusOr<Targets> operator()(NamedStrategy name) const {
     if (name == NamedStrategy::kAuto) {
@@ -141,6 +146,17 @@ class Resolver {
 };
 
 }  // namespace
+
+// Both searches return the first of equals, which is the lowest label.
+ClassId MinorityOf(std::span<const size_t> sizes, std::span<const size_t> original_sizes) {
+  return std::ranges::min(PresentClasses(sizes), {},
+                          [&](ClassId c) { return std::pair(sizes[c], original_sizes[c]); });
+}
+
+ClassId MajorityOf(std::span<const size_t> sizes, std::span<const size_t> original_sizes) {
+  return std::ranges::max(PresentClasses(sizes), {},
+                          [&](ClassId c) { return std::pair(sizes[c], original_sizes[c]); });
+}
 
 absl::StatusOr<NamedStrategy> ParseNamedStrategy(std::string_view name) {
   // In the order of the enum.

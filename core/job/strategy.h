@@ -60,6 +60,11 @@ struct Targets {
   ClassList absent;
 };
 
+// The smallest and the largest class that has rows. `original_sizes`, and then the lower label,
+// break ties.
+ClassId MinorityOf(std::span<const size_t> sizes, std::span<const size_t> original_sizes);
+ClassId MajorityOf(std::span<const size_t> sizes, std::span<const size_t> original_sizes);
+
 // `sizes` are the classes' sizes now, of which at least one is not 0; `original_sizes` break
 // ties. The strategy must have passed ValidateStrategy.
 absl::StatusOr<Targets> ResolveStrategy(const Strategy& strategy, Direction direction,

@@ -13,10 +13,14 @@ namespace isoclass {
 namespace warning_code {
 inline constexpr std::string_view kClassAbsent = "class_absent";
 inline constexpr std::string_view kClassSpared = "class_spared";
+inline constexpr std::string_view kCountNotMet = "count_not_met";
+inline constexpr std::string_view kFewerClusters = "fewer_clusters";
+inline constexpr std::string_view kFewerFolds = "fewer_folds";
 inline constexpr std::string_view kFewerNeighbors = "fewer_neighbors";
 inline constexpr std::string_view kHeavyCleaning = "heavy_cleaning";
 inline constexpr std::string_view kIdLikeFeature = "id_like_feature";
 inline constexpr std::string_view kMinorityTie = "minority_tie";
+inline constexpr std::string_view kMixedComponent = "mixed_component";
 inline constexpr std::string_view kNoEligibleRows = "no_eligible_rows";
 inline constexpr std::string_view kSingleClassGroup = "single_class_group";
 inline constexpr std::string_view kSingleRowClass = "single_row_class";

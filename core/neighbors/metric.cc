@@ -31,6 +31,19 @@ absl::Status ExcessiveValue(const Dataset& data, const Column& column, RowId row
 
 }  // namespace
 
+Points Points::Take(std::span<const RowId> chosen) const {
+  Points taken(chosen.size(), number_width_, code_width_);
+  ParallelBlocks(chosen.size(), 8192, [&](size_t begin, size_t end) {
+    for (size_t i = begin; i < end; ++i) taken.Set(i, (*this)[chosen[i]]);
+  });
+  return taken;
+}
+
+void Points::Set(size_t i, Point point) {
+  std::copy_n(point.numbers, number_width_, mutable_numbers(i));
+  std::copy_n(point.codes, code_width_, mutable_codes(i));
+}
+
 absl::StatusOr<Metric> Metric::Fit(const Dataset& data, Scale scale) {
   const std::vector<Column>& columns = data.features.columns;
   if (columns.empty()) return Invalid("the table has no feature columns to measure distances by");
@@ -73,6 +86,41 @@ Metric Metric::WithMismatchCost(double cost) const {
   return metric;
 }
 
+Metric Metric::NumbersOnly() const {
+  Metric metric = *this;
+  metric.categorical_.clear();
+  metric.partly_null_.clear();
+  metric.code_width_ = 0;
+  return metric;
+}
+
+Metric Metric::WithWeights(std::span<const double> weights) const {
+  Metric metric = *this;
+  std::ranges::copy(weights, metric.weights_.begin());
+  return metric;
+}
+
+Metric Metric::OfDistributions(size_t count, size_t outcomes) {
+  Metric metric;
+  metric.outcomes_ = outcomes;
+  metric.numeric_.resize(count * outcomes);
+  // Differences that sum to zero have an L1 norm of at least sqrt(2) times their L2 norm. A little
+  // less allows for sums that rounding has left short of zero.
+  metric.weights_.assign(count * outcomes, 1.99);
+  metric.weights_.resize(RoundUp(count * outcomes, kLanes));
+  return metric;
+}
+
+double Metric::BetweenDistributions(Point a, Point b) const {
+  double distance = 0;
+  for (size_t first = 0; first < numeric_.size(); first += outcomes_) {
+    double sum = 0;
+    for (size_t j = first; j < first + outcomes_; ++j) sum += std::abs(a.numbers[j] - b.numbers[j]);
+    distance += sum * sum;
+  }
+  return distance;
+}
+
 double Metric::ColumnWeight(size_t column) const {
   const auto found = std::ranges::lower_bound(numeric_, column, {}, &NumericColumn::column);
   if (found == numeric_.end() || found->column != column) return 0;
@@ -80,7 +128,7 @@ double Metric::ColumnWeight(size_t column) const {
 }
 
 Points Metric::Load(const Table& features, std::span<const RowId> rows) const {
-  Points points(rows.size(), weights_.size(), code_width_);
+  Points points = Allocate(rows.size());
   ParallelBlocks(rows.size(), RowsPerTask(features), [&](size_t begin, size_t end) {
     // The rows being written stay in the first-level cache while each column is visited.
     constexpr size_t kRows = 64;

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <vector>
@@ -45,6 +46,11 @@ class Points {
   Point operator[](size_t i) const {
     return {numbers_.data() + (i * number_width_), codes_.data() + (i * code_width_)};
   }
+  // A copy of the given points.
+  Points Take(std::span<const RowId> chosen) const;
+  // Overwrites point `i` with one of the same widths.
+  void Set(size_t i, Point point);
+
   double* mutable_numbers(size_t i) { return numbers_.data() + (i * number_width_); }
   int32_t* mutable_codes(size_t i) { return codes_.data() + (i * code_width_); }
 
@@ -68,11 +74,25 @@ class Metric {
   // The same metric, but a mismatch adds `cost` rather than 1.
   Metric WithMismatchCost(double cost) const;
 
+  // The same metric without categories and null flags.
+  Metric NumbersOnly() const;
+
+  // The same metric with other weights(), which must be finite.
+  Metric WithWeights(std::span<const double> weights) const;
+
+  // The value difference metric (Stanfill and Waltz 1986), which cannot Load. A point's numbers are
+  // `count` probability distributions of `outcomes` each; the distance is the sum of the squares
+  // of their L1 distances.
+  static Metric OfDistributions(size_t count, size_t outcomes);
+
+  Points Allocate(size_t size) const { return {size, weights_.size(), code_width_}; }
+
   // `features` must have the columns that the metric was fitted to, and no new categories.
   Points Load(const Table& features, std::span<const RowId> rows) const;
 
   // The squared distance. The order of the additions is fixed, so it is the same on every machine.
   double Between(Point a, Point b) const {
+    if (outcomes_ > 0) return BetweenDistributions(a, b);
     std::array<double, kLanes> sums{};
     for (size_t j = 0; j < weights_.size(); j += kLanes) {
 #pragma omp simd
@@ -86,7 +106,8 @@ class Metric {
     return (sums[0] + sums[2]) + (sums[1] + sums[3]) + (mismatch_cost_ * mismatches);
   }
 
-  // The weights of a point's numbers, without the padding.
+  // For each of a point's numbers, without the padding. The distance is at least the sum of the
+  // squared differences with these weights.
   std::span<const double> weights() const { return {weights_.data(), numeric_.size()}; }
   size_t code_width() const { return code_width_; }
   double mismatch_cost() const { return mismatch_cost_; }
@@ -94,17 +115,22 @@ class Metric {
   // The weight of a feature column; 0 if it is categorical.
   double ColumnWeight(size_t column) const;
 
- private:
   struct NumericColumn {
     size_t column;
     double mean;
   };
+  // Where each of a point's numbers comes from.
+  std::span<const NumericColumn> numeric_columns() const { return numeric_; }
+
+ private:
   struct CategoricalColumn {
     size_t column;
     std::shared_ptr<const Codebook> codebook;
   };
 
   Metric() = default;
+
+  double BetweenDistributions(Point a, Point b) const;
 
   void LoadBlock(const Table& features, std::span<const RowId> rows, size_t at,
                  Points& points) const;
@@ -116,6 +142,24 @@ class Metric {
   std::vector<double> weights_;
   size_t code_width_ = 0;
   double mismatch_cost_ = 1;
+  // Not 0 only for OfDistributions.
+  size_t outcomes_ = 0;
+};
+
+// Points to be loaded when and where they are needed. What it refers to must outlive it.
+struct PointSource {
+  PointSource(const Metric& of, const Table& features)
+      : metric(of),
+        size(features.rows),
+        load([&of, &features](std::span<const RowId> rows) { return of.Load(features, rows); }) {}
+  PointSource(const Metric& of, const Points& points)
+      : metric(of),
+        size(points.size()),
+        load([&points](std::span<const RowId> rows) { return points.Take(rows); }) {}
+
+  const Metric& metric;
+  size_t size;
+  std::function<Points(std::span<const RowId>)> load;
 };
 
 }  // namespace isoclass

@@ -191,14 +191,14 @@ class TreeBuilder {
 
 }  // namespace
 
-PointTree::PointTree(const Space& space, const Table& features, std::span<const ClassId> labels,
+PointTree::PointTree(const Space& space, const PointSource& source, std::span<const ClassId> labels,
                      std::vector<RowId> rows, const Monitor& monitor)
     : rows_(std::move(rows)), labels_(rows_.size()) {
   if (rows_.empty()) return;
   if (!labels.empty()) {
     std::ranges::transform(rows_, labels_.begin(), [&](RowId row) { return labels[row]; });
   }
-  points_ = space.metric.Load(features, rows_);
+  points_ = source.load(rows_);
   if (monitor.cancelled()) return;
   duplicates_ = FindDuplicates(points_, labels_);
   root_ = std::make_unique<Node>();

@@ -18,8 +18,8 @@ namespace isoclass {
 
 // What the trees and queries of one search share.
 struct Space {
-  Space(Metric exact, const Table& features, size_t queries)
-      : metric(std::move(exact)), projection(metric, features, queries), grid(projection) {}
+  Space(const PointSource& source, size_t queries)
+      : metric(source.metric), projection(source, queries), grid(projection) {}
 
   Metric metric;
   Projection projection;
@@ -54,17 +54,31 @@ struct Node {
 
 class PointTree {
  public:
-  // `rows` must ascend. `labels` has an entry for each row of `features`, or is empty for one
+  // `rows` must ascend. `labels` has an entry for each row of `source`, or is empty for one
   // class. If `monitor` is cancelled meanwhile, the tree is unusable.
-  PointTree(const Space& space, const Table& features, std::span<const ClassId> labels,
+  PointTree(const Space& space, const PointSource& source, std::span<const ClassId> labels,
             std::vector<RowId> rows, const Monitor& monitor);
 
   // Null if there are no rows.
   const Node* root() const { return root_.get(); }
   size_t depth() const { return depth_; }
 
+  // The leaf that a query falls into. Requires a root.
+  const Node& HomeOf(const float* coordinates, const int32_t* codes) const {
+    const Node* node = root();
+    while (!node->leaf)
+      node = node->children[node->split.GoesRight(coordinates, codes) ? 1 : 0].get();
+    return *node;
+  }
+
+  // Makes scans pass over the rows that are 0 in `present`, which must outlive them; empty for
+  // none.
+  void set_present(std::span<const uint8_t> present) { present_ = present; }
+  bool IsPresent(RowId row) const { return present_.empty() || present_[row] != 0; }
+
   // Points are numbered as `rows` are.
   const std::vector<RowId>& rows() const { return rows_; }
+  const Points& points() const { return points_; }
   Point point(uint32_t i) const { return points_[i]; }
   ClassId label(uint32_t i) const { return labels_[i]; }
 
@@ -80,6 +94,7 @@ class PointTree {
   Duplicates duplicates_;
   std::unique_ptr<Node> root_;
   size_t depth_ = 0;
+  std::span<const uint8_t> present_;
 };
 
 }  // namespace isoclass

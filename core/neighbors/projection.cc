@@ -6,9 +6,9 @@
 #include <limits>
 #include <numeric>
 
+#include "core/base/matrix.h"
 #include "core/job/random.h"
 #include "core/neighbors/kernels.h"
-#include "core/neighbors/principal_axes.h"
 #include "core/table/moments.h"
 
 namespace isoclass {
@@ -47,6 +47,27 @@ bool RotationCanPay(size_t rows, size_t dimensions, size_t queries) {
   return search > 4 * rotation;
 }
 
+// The logarithm of the side of a box with these variances, widened by about the distance between
+// neighbours. A search's cost follows it.
+double LogSide(std::span<const double> variances) {
+  const auto count = static_cast<double>(variances.size());
+  const double widening = std::accumulate(variances.begin(), variances.end(), 0.0) / count / 4;
+  double sum = 0;
+  for (const double variance : variances) sum += std::log(variance + widening);
+  return sum / count / 2;
+}
+
+// The principal axes, if boxes along them are clearly tighter. Otherwise the columns serve better,
+// since gaps, spikes and long tails tend to lie along them.
+std::optional<Spectrum> PrincipalAxesIfNarrower(Matrix sample) {
+  constexpr double kLeastGain = 0.02;
+  sample.Centre();
+  const Matrix scatter = CrossProduct(sample, sample);
+  Spectrum spectrum = Decompose(scatter);
+  if (LogSide(scatter.Diagonal()) - LogSide(spectrum.values) >= kLeastGain) return spectrum;
+  return std::nullopt;
+}
+
 // The fewest lanes of coordinates that hold most of the variance, if they leave enough out to pay
 // for a second test.
 size_t HeadWidth(std::span<const double> variances, size_t width) {
@@ -60,21 +81,22 @@ size_t HeadWidth(std::span<const double> variances, size_t width) {
 
 }  // namespace
 
-Projection::Projection(const Metric& metric, const Table& features, size_t queries)
-    : code_count_(std::min(metric.code_width(), kMaxScreenedCodes)) {
+Projection::Projection(const PointSource& source, size_t queries)
+    : code_count_(std::min(source.metric.code_width(), kMaxScreenedCodes)) {
+  const Metric& metric = source.metric;
   const std::span<const double> weights = metric.weights();
   const size_t d = weights.size();
-  const bool may_rotate = RotationCanPay(features.rows, d, queries);
-  const Points sample = metric.Load(features, SampleRows(features.rows, may_rotate ? 2048 : 128));
+  const bool may_rotate = RotationCanPay(source.size, d, queries);
+  const Points sample = source.load(SampleRows(source.size, may_rotate ? 2048 : 128));
 
-  std::vector<double> weighted(sample.size() * d);
+  Matrix weighted(sample.size(), d);
   std::vector<double> spreads(d);
   for (size_t j = 0; j < d; ++j) {
     const Axis& axis = axes_.emplace_back(j, CentreOf(sample, j), std::sqrt(weights[j]));
     for (size_t i = 0; i < sample.size(); ++i) {
       const double value = std::clamp((sample[i].numbers[j] - axis.centre) * axis.factor,
                                       -kMaxMagnitude, kMaxMagnitude);
-      weighted[(i * d) + j] = value;
+      weighted[i][j] = value;
       spreads[j] += value * value / static_cast<double>(sample.size());
     }
   }
@@ -85,14 +107,15 @@ Projection::Projection(const Metric& metric, const Table& features, size_t queri
   mismatch_cost_ = static_cast<float>(mismatch_cost * unit_ * unit_);
   for (Axis& axis : axes_) axis.factor *= unit_;
 
-  std::optional<PrincipalAxes> principal;
-  if (may_rotate) principal = PrincipalAxesIfNarrower(weighted, d);
+  std::optional<Spectrum> principal;
+  if (may_rotate) principal = PrincipalAxesIfNarrower(std::move(weighted));
   if (principal) {
     rotation_.resize(d * width());
     for (size_t j = 0; j < d; ++j) {
-      std::copy_n(&principal->directions[j * d], d, &rotation_[j * width()]);
+      for (size_t axis = 0; axis < d; ++axis)
+        rotation_[(j * width()) + axis] = principal->axes[axis][j];
     }
-    spreads = std::move(principal->variances);
+    spreads = std::move(principal->values);
   } else {
     std::ranges::stable_sort(axes_, std::greater(),
                              [&](Axis axis) { return spreads[axis.number]; });

@@ -22,9 +22,9 @@ class Projection {
   // A tree has too few levels to narrow more coordinates than this.
   static constexpr size_t kMaxBoxWidth = 32;
 
-  // Fits to a sample of `features`. About `queries` searches are expected, which decides how much
+  // Fits to a sample of `source`. About `queries` searches are expected, which decides how much
   // preparation pays.
-  Projection(const Metric& metric, const Table& features, size_t queries);
+  Projection(const PointSource& source, size_t queries);
 
   // Writes width() coordinates for each of the points [begin, end).
   void Apply(const Points& points, size_t begin, size_t end, float* coordinates) const;

@@ -2,22 +2,25 @@
 
 #include <algorithm>
 
+#include "core/base/parallel.h"
+
 namespace isoclass {
 
-QueryBatch::QueryBatch(const Space& space, const PointTree& tree, std::span<const uint32_t> points)
+QueryBatch::QueryBatch(const Space& space, const Points& points, std::span<const uint32_t> chosen,
+                       absl::FunctionRef<ClassId(uint32_t)> label_of)
     : space_(space),
       width_(space.projection.width()),
       mask_width_(space.projection.mask_width()),
-      points_(points.size()),
-      labels_(points.size()),
-      coordinates_(points.size() * width_),
-      code_bits_(points.size() * mask_width_),
-      slacks_(points.size()),
-      reaches_(points.size(), kIdle),
-      enough_(points.size()) {
+      points_(chosen.size()),
+      labels_(chosen.size()),
+      coordinates_(chosen.size() * width_),
+      code_bits_(chosen.size() * mask_width_),
+      slacks_(chosen.size()),
+      reaches_(chosen.size(), kIdle),
+      enough_(chosen.size()) {
   for (size_t query = 0; query < size(); ++query) {
-    points_[query] = tree.point(points[query]);
-    labels_[query] = tree.label(points[query]);
+    points_[query] = points[chosen[query]];
+    labels_[query] = label_of(chosen[query]);
     std::transform(codes(query), codes(query) + space.projection.code_count(),
                    code_bits_.data() + (query * mask_width_), CodeBit);
   }
@@ -40,6 +43,13 @@ void QueryBatch::StartUntil(size_t query, Neighbor enough) {
 
 void QueryBatch::StartAll() {
   for (size_t query = 0; query < size(); ++query) Start(query);
+}
+
+// Large batches read each leaf once for many queries; small ones keep all threads busy.
+size_t BatchSize(size_t queries, size_t length) {
+  constexpr size_t kMaxListPlaces = size_t{1} << 18;
+  const size_t most = std::clamp<size_t>(kMaxListPlaces / length, 32, 256);
+  return std::clamp<size_t>(queries / (4 * ThreadCount()), 32, most);
 }
 
 }  // namespace isoclass

@@ -2,10 +2,12 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <limits>
 #include <span>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "core/neighbors/point_tree.h"
 
 namespace isoclass {
@@ -17,6 +19,13 @@ class Neighbor {
   Neighbor() = default;
   Neighbor(double distance, bool foreign, RowId row)
       : distance_(distance), rank_((foreign ? kForeign : 0) | static_cast<uint32_t>(row)) {}
+
+  // An empty place that admits only rows up to this far away.
+  static Neighbor Limit(double distance) {
+    Neighbor limit;
+    limit.distance_ = distance;
+    return limit;
+  }
 
   double distance() const { return distance_; }
   bool empty() const { return rank_ == kEmpty; }
@@ -38,8 +47,13 @@ class Neighbor {
 
 class QueryBatch {
  public:
-  // The queries are the given points of `tree`. They start idle.
-  QueryBatch(const Space& space, const PointTree& tree, std::span<const uint32_t> points);
+  // Receives a query, a row and their distance.
+  using Collector = std::function<void(size_t, RowId, double)>;
+
+  // The queries are those `chosen` of `points`, of the class that `label_of` gives. They start
+  // idle.
+  QueryBatch(const Space& space, const Points& points, std::span<const uint32_t> chosen,
+             absl::FunctionRef<ClassId(uint32_t)> label_of);
 
   size_t size() const { return points_.size(); }
   const Space& space() const { return space_; }
@@ -55,6 +69,9 @@ class QueryBatch {
   // The same, but the query goes idle as soon as its whole list comes before `enough`.
   void StartUntil(size_t query, Neighbor enough);
   void StartAll();
+
+  // Hands every row that would enter a list to `collector` instead, so that no reach shrinks.
+  void Collect(Collector collector) { collector_ = std::move(collector); }
 
   // The rest is for scans.
 
@@ -81,6 +98,11 @@ class QueryBatch {
     for (; point != Duplicates::kEnd; point = tree.next_duplicate(point)) {
       const Neighbor neighbor(distance, foreign, tree.rows()[point]);
       if (!(neighbor < *last)) break;
+      if (!tree.IsPresent(neighbor.row())) continue;
+      if (collector_) {
+        collector_(query, neighbor.row(), distance);
+        continue;
+      }
       Neighbor* place = last;
       for (; place != first && neighbor < place[-1]; --place) *place = place[-1];
       *place = neighbor;
@@ -110,6 +132,10 @@ class QueryBatch {
   std::vector<Neighbor> enough_;
   size_t length_ = 0;
   std::vector<Neighbor> lists_;
+  Collector collector_;
 };
+
+// How many of `queries`, with lists of `length`, to put in a batch.
+size_t BatchSize(size_t queries, size_t length);
 
 }  // namespace isoclass

@@ -21,9 +21,13 @@ class Scanner {
 
   void VisitHomes() {
     const std::span<Visitor> visitors = StartedQueries();
-    for (const Visitor visitor : visitors) homes_[visitor.query] = HomeOf(visitor.query);
+    for (const Visitor visitor : visitors) {
+      homes_[visitor.query] =
+          &tree_.HomeOf(batch_.coordinates(visitor.query), batch_.codes(visitor.query));
+    }
     const auto home = [&](Visitor visitor) { return homes_[visitor.query]; };
-    // Queries from the tree itself come grouped already.
+    const auto place = [&](Visitor visitor) { return home(visitor)->leaf->points.data(); };
+    if (!std::ranges::is_sorted(visitors, {}, place)) std::ranges::sort(visitors, {}, place);
     for (auto first = visitors.begin(); first != visitors.end() && !monitor_.cancelled();) {
       const Node* node = home(*first);
       const auto last = std::find_if(first, visitors.end(),
@@ -46,15 +50,6 @@ class Scanner {
       if (batch_.reach(query) >= 0) stack_[count++] = {query, 0};
     }
     return {stack_.data(), count};
-  }
-
-  const Node* HomeOf(size_t query) const {
-    const Node* node = tree_.root();
-    while (!node->leaf) {
-      const bool right = node->split.GoesRight(batch_.coordinates(query), batch_.codes(query));
-      node = node->children[right ? 1 : 0].get();
-    }
-    return node;
   }
 
   // `free` is the unused part of the stack.

@@ -44,7 +44,8 @@ void FindUntilCounted(const Side& side, size_t k, QueryBatch& batch, const Monit
   Scan(side.other, batch, monitor);
 }
 
-// Leaves in each list of one place the nearest foreign row, if it is among the k nearest.
+// Fills each list with the nearest foreign row if it is among the k nearest, and otherwise with
+// rows of the query's class that come before every foreign one.
 void FindNearestForeign(const Side& side, size_t k, QueryBatch& batch, const Monitor& monitor) {
   // When the query's class is large, ranking it costs far more than the question needs. Bound the
   // k-th row from one leaf, look for a foreign row within that bound, and only then see whether k
@@ -55,31 +56,43 @@ void FindNearestForeign(const Side& side, size_t k, QueryBatch& batch, const Mon
   batch.StartAll();
   (rank_own_last ? ScanHomeLeaves : Scan)(side.own, batch, monitor);
 
-  std::vector<Neighbor> found(batch.size());
+  std::vector<Neighbor> own(batch.size() * (k + 1));
   for (size_t query = 0; query < batch.size(); ++query) {
-    const std::span<Neighbor> list = batch.list(query);
-    // The first foreign row, or else the last row.
-    found[query] = *std::find_if(list.begin(), list.end() - 1, std::mem_fn(&Neighbor::foreign));
+    std::ranges::copy(batch.list(query), &own[query * (k + 1)]);
   }
-  const auto load = [&](size_t length) {
-    batch.ResetLists(length);
-    for (size_t query = 0; query < batch.size(); ++query) {
-      std::ranges::fill(batch.list(query), found[query]);
-    }
+  const auto own_list = [&](size_t query) {
+    return std::span(own).subspan(query * (k + 1), k + 1);
   };
-  load(1);
+
+  batch.ResetLists(1);
+  for (size_t query = 0; query < batch.size(); ++query) {
+    // The first foreign row, or else the last row.
+    const std::span<Neighbor> list = own_list(query);
+    batch.list(query).front() =
+        *std::find_if(list.begin(), list.end() - 1, std::mem_fn(&Neighbor::foreign));
+  }
   batch.StartAll();
   Scan(side.other, batch, monitor);
-  if (!rank_own_last) return;
-
-  for (size_t query = 0; query < batch.size(); ++query) found[query] = batch.list(query).front();
-  load(k + 1);
   for (size_t query = 0; query < batch.size(); ++query) {
-    if (found[query].foreign()) batch.StartUntil(query, found[query]);
+    const Neighbor found = batch.list(query).front();
+    if (found.foreign()) std::ranges::fill(own_list(query), found);
   }
-  Scan(side.own, batch, monitor);
-  for (size_t query = 0; query < batch.size(); ++query) found[query] = batch.list(query).back();
-  load(1);
+
+  batch.ResetLists(k + 1);
+  for (size_t query = 0; query < batch.size(); ++query) {
+    const Neighbor last = own_list(query).back();
+    std::ranges::copy(own_list(query), batch.list(query).begin());
+    if (rank_own_last && last.foreign()) batch.StartUntil(query, last);
+  }
+  if (rank_own_last) Scan(side.own, batch, monitor);
+}
+
+// Writes the rows of `list` without `self`, or else without the last.
+void CopyOthers(std::span<const Neighbor> list, RowId self, RowId* out) {
+  const RowId* end = out + list.size() - 1;
+  for (const Neighbor& neighbor : list) {
+    if (neighbor.row() != self && out != end) *out++ = neighbor.row();
+  }
 }
 
 }  // namespace
@@ -91,9 +104,9 @@ class NeighborSearch::Forest {
   // Receives a query's position, its row, and its list.
   using Record = absl::FunctionRef<void(size_t, RowId, std::span<const Neighbor>)>;
 
-  Forest(const Metric& metric, const Table& features, std::span<const ClassId> labels,
-         size_t queries, Monitor& monitor)
-      : space_(metric, features, queries), rows_(features.rows), monitor_(monitor) {
+  Forest(const PointSource& source, std::span<const ClassId> labels, size_t queries,
+         Monitor& monitor)
+      : space_(source, queries), rows_(source.size), monitor_(monitor) {
     std::vector<size_t> sizes(labels.empty() ? 1 : *std::ranges::max_element(labels) + 1);
     for (const ClassId label : labels) ++sizes[label];
     const auto largest = static_cast<ClassId>(std::ranges::max_element(sizes) - sizes.begin());
@@ -104,7 +117,7 @@ class NeighborSearch::Forest {
       for (size_t row = 0; row < labels.size(); ++row) {
         chosen[row] = (labels[row] == largest) == in_largest ? 1 : 0;
       }
-      tree.emplace(space_, features, labels, RowsIn(chosen), monitor);
+      tree.emplace(space_, source, labels, RowsIn(chosen), monitor);
     };
     if (labels.empty() || rows_ < 4096) {
       build(true, largest_);
@@ -112,6 +125,12 @@ class NeighborSearch::Forest {
     } else {
       ParallelPair([&] { build(true, largest_); }, [&] { build(false, rest_); });
     }
+  }
+
+  void set_present(RowMask present) {
+    present_ = std::move(present);
+    largest_->set_present(present_);
+    rest_->set_present(present_);
   }
 
   absl::Status Answer(std::span<const RowId> queries, size_t k, Find find, Record record) const {
@@ -122,9 +141,10 @@ class NeighborSearch::Forest {
     for (const Side& side : {Side{*rest_, *largest_, rest_is_one_class_},  //
                              Side{*largest_, *rest_, true}}) {
       const std::vector<uint32_t> points = QueriedPoints(side.own, positions);
-      ParallelBlocks(points.size(), BatchSize(points.size(), k), [&](size_t begin, size_t end) {
+      ParallelBlocks(points.size(), BatchSize(points.size(), k + 1), [&](size_t begin, size_t end) {
         if (monitor_.cancelled()) return;
-        QueryBatch batch(space_, side.own, std::span(points).subspan(begin, end - begin));
+        QueryBatch batch(space_, side.own.points(), std::span(points).subspan(begin, end - begin),
+                         [&](uint32_t point) { return side.own.label(point); });
         find(side, k, batch, monitor_);
         if (monitor_.cancelled()) return;
         size_t answered = 0;
@@ -144,13 +164,6 @@ class NeighborSearch::Forest {
   }
 
  private:
-  // Large batches read each leaf once for many queries; small ones keep all threads busy.
-  static size_t BatchSize(size_t queries, size_t k) {
-    constexpr size_t kMaxListPlaces = size_t{1} << 18;
-    const size_t most = std::clamp<size_t>(kMaxListPlaces / (k + 1), 32, 256);
-    return std::clamp<size_t>(queries / (4 * ThreadCount()), 32, most);
-  }
-
   // The distinct points that stand for some query, near ones together.
   static std::vector<uint32_t> QueriedPoints(const PointTree& tree,
                                              std::span<const RowId> positions) {
@@ -171,25 +184,23 @@ class NeighborSearch::Forest {
   std::optional<PointTree> largest_;
   std::optional<PointTree> rest_;
   bool rest_is_one_class_ = true;
+  RowMask present_;
 };
 
-NeighborSearch::NeighborSearch(const Metric& metric, const Table& features,
-                               std::span<const ClassId> labels, size_t queries, Monitor& monitor)
-    : forest_(std::make_unique<Forest>(metric, features, labels, queries, monitor)) {}
+NeighborSearch::NeighborSearch(const PointSource& source, std::span<const ClassId> labels,
+                               size_t queries, Monitor& monitor)
+    : forest_(std::make_unique<Forest>(source, labels, queries, monitor)) {}
 
 NeighborSearch::~NeighborSearch() = default;
+
+void NeighborSearch::SetPresent(RowMask present) { forest_->set_present(std::move(present)); }
 
 absl::StatusOr<NeighborLists> NeighborSearch::Nearest(std::span<const RowId> queries,
                                                       size_t k) const {
   NeighborLists lists{.k = k, .rows = std::vector<RowId>(queries.size() * k)};
   ISOCLASS_RETURN_IF_ERROR(forest_->Answer(
       queries, k, FindNearest, [&](size_t position, RowId row, std::span<const Neighbor> list) {
-        size_t count = 0;
-        for (const Neighbor& neighbor : list) {
-          if (neighbor.row() != row && count < k) {
-            lists.rows[(position * k) + count++] = neighbor.row();
-          }
-        }
+        CopyOthers(list, row, &lists.rows[position * k]);
       }));
   return lists;
 }
@@ -205,12 +216,17 @@ absl::StatusOr<std::vector<uint32_t>> NeighborSearch::CountForeign(std::span<con
 }
 
 absl::StatusOr<std::vector<RowId>> NeighborSearch::NearestForeign(std::span<const RowId> queries,
-                                                                  size_t k) const {
+                                                                  size_t k,
+                                                                  NeighborLists* witnesses) const {
   std::vector<RowId> rows(queries.size());
-  ISOCLASS_RETURN_IF_ERROR(forest_->Answer(
-      queries, k, FindNearestForeign, [&](size_t position, RowId, std::span<const Neighbor> list) {
-        rows[position] = list.front().foreign() ? list.front().row() : kNoRow;
-      }));
+  if (witnesses != nullptr) *witnesses = {.k = k, .rows = std::vector<RowId>(queries.size() * k)};
+  ISOCLASS_RETURN_IF_ERROR(
+      forest_->Answer(queries, k, FindNearestForeign,
+                      [&](size_t position, RowId row, std::span<const Neighbor> list) {
+                        rows[position] = list.back().foreign() ? list.back().row() : kNoRow;
+                        if (witnesses != nullptr)
+                          CopyOthers(list, row, &witnesses->rows[position * k]);
+                      }));
   return rows;
 }
 

@@ -28,11 +28,15 @@ struct NeighborLists {
 // less one, and the only error is cancellation. A row is foreign if its class is not the query's.
 class NeighborSearch {
  public:
-  // `labels` has an entry for each row of `features`, or is empty for one class. `queries` is a
+  // `labels` has an entry for each row of `source`, or is empty for one class. `queries` is a
   // rough count of those to come. `monitor` must outlive the search.
-  NeighborSearch(const Metric& metric, const Table& features, std::span<const ClassId> labels,
-                 size_t queries, Monitor& monitor);
+  NeighborSearch(const PointSource& source, std::span<const ClassId> labels, size_t queries,
+                 Monitor& monitor);
   ~NeighborSearch();
+
+  // From now on, the rows that are 0 in `present` are nobody's neighbours, and may not be queries.
+  // An empty mask brings all of them back.
+  void SetPresent(RowMask present);
 
   absl::StatusOr<NeighborLists> Nearest(std::span<const RowId> queries, size_t k) const;
 
@@ -40,12 +44,15 @@ class NeighborSearch {
   absl::StatusOr<std::vector<uint32_t>> CountForeign(std::span<const RowId> queries,
                                                      size_t k) const;
 
-  // The nearest foreign row if it is among the k nearest rows, else kNoRow.
-  absl::StatusOr<std::vector<RowId>> NearestForeign(std::span<const RowId> queries, size_t k) const;
+  // The nearest foreign row if it is among the k nearest rows, else kNoRow. For each kNoRow,
+  // `witnesses` gets k rows that precede every foreign one: it holds for as long as they are
+  // present.
+  absl::StatusOr<std::vector<RowId>> NearestForeign(std::span<const RowId> queries, size_t k,
+                                                    NeighborLists* witnesses = nullptr) const;
 
  private:
   class Forest;
-  std::unique_ptr<const Forest> forest_;
+  std::unique_ptr<Forest> forest_;
 };
 
 }  // namespace isoclass

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <chrono>
+#include <map>
 #include <memory>
 
+#include "absl/strings/str_format.h"
 #include "core/base/status.h"
 #include "core/base/text.h"
 
@@ -60,11 +62,20 @@ class Chain final : public StepHost {
     return Finish(std::move(outcome), keep);
   }
 
-  absl::StatusOr<const Metric*> metric() override {
-    if (!metric_) {
-      ISOCLASS_ASSIGN_OR_RETURN(metric_, Metric::Fit(*input_, options_.job.scale));
+  absl::StatusOr<const Metric*> metric(std::optional<Scale> wanted) override {
+    const Scale scale = wanted.value_or(options_.job.scale);
+    if (!metrics_.contains(scale)) {
+      ISOCLASS_ASSIGN_OR_RETURN(Metric fitted, Metric::Fit(*input_, scale));
+      metrics_.emplace(scale, std::move(fitted));
     }
-    return &metric_.value();
+    return &metrics_.at(scale);
+  }
+
+  absl::Status CheckMemory(double bytes, std::string_view purpose) const override {
+    if (bytes <= static_cast<double>(options_.memory_limit)) return absl::OkStatus();
+    return absl::ResourceExhaustedError(
+        absl::StrFormat("it needs %.0f bytes for %s; the memory limit is %d", bytes, purpose,
+                        options_.memory_limit));
   }
 
   absl::Status Warn(std::string_view code, std::optional<std::string> label,
@@ -99,11 +110,16 @@ class Chain final : public StepHost {
     ISOCLASS_RETURN_IF_ERROR(monitor_.Check());
     const PlannedStep& step = options_.plan[index];
     ISOCLASS_ASSIGN_OR_RETURN(const std::vector<Target> targets, TargetsOf(step));
-    if (targets.empty()) return absl::OkStatus();
+    if (targets.empty() && !step.method->sets_own_sizes) return absl::OkStatus();
+    if (step.method->measures) ISOCLASS_RETURN_IF_ERROR(metric(std::nullopt).status());
 
     StepContext context({.data = *data_,
                          .classes = classes_,
                          .sizes = sizes_,
+                         .original_sizes = original_sizes_,
+                         .strategy = step.strategy,
+                         .direction = step.method->direction,
+                         .scale = options_.job.scale,
                          .targets = targets,
                          .arguments = step.arguments,
                          .random = Random(options_.job.seed).Fork(index)},
@@ -147,11 +163,8 @@ class Chain final : public StepHost {
     const size_t rows = Total(sizes_);
     const size_t bytes =
         rows * (data_->features.RowBytes() + sizeof(ClassId) + (2 * sizeof(RowId)));
-    if (bytes > options_.memory_limit) {
-      return absl::ResourceExhaustedError(absl::StrCat("its input of ", rows, " rows would take ",
-                                                       bytes, " bytes; the memory limit is ",
-                                                       options_.memory_limit));
-    }
+    ISOCLASS_RETURN_IF_ERROR(
+        CheckMemory(static_cast<double>(bytes), absl::StrCat("its input of ", rows, " rows")));
     const std::vector<RowId> kept =
         outcome.keep.empty() ? AllRows(data_->rows()) : RowsIn(outcome.keep);
     Dataset next = data_->Take(kept, rows - kept.size());
@@ -196,7 +209,7 @@ class Chain final : public StepHost {
   ClassCounts original_sizes_;
   // After the latest step.
   ClassCounts sizes_;
-  std::optional<Metric> metric_;
+  std::map<Scale, Metric> metrics_;
   std::optional<size_t> step_;
   Report report_;
 };

@@ -17,7 +17,7 @@ struct ChainOptions {
   const Plan& plan;
   // The value of the group column, if there is one.
   std::optional<std::string> group;
-  // The most bytes that the rows between two steps may take.
+  // The most bytes that the rows between two steps, or one of a step's own arrays, may take.
   size_t memory_limit;
 };
 

@@ -60,7 +60,6 @@ absl::StatusOr<ChainResult> RunGroups(const Table& table, const Column& group_co
       const std::span<const RowId> rows = members[first + i];
       ChainOptions own = options;
       own.group = group_column.Text(rows.front());
-      own.memory_limit = options.memory_limit / table.rows * rows.size();
       Monitor quiet(monitor.stop_token());
       results[i] = RunGroup(table, rows, own, quiet, keep);
       monitor.Advance(rows.size());

@@ -17,6 +17,20 @@ std::vector<size_t> Split(size_t total, std::span<const double> weights);
 // Picks `count` of `size` items, each subset equally likely.
 RowMask PickDistinct(size_t count, size_t size, Random random);
 
+// Equal shares; what does not divide goes to distinct items picked at random.
+std::vector<size_t> Spread(size_t total, size_t items, Random random);
+
+// Draws items in proportion to their weights, which must not all be 0.
+class WeightedChoice {
+ public:
+  explicit WeightedChoice(std::vector<double> weights);
+
+  size_t Draw(Random& random) const;
+
+ private:
+  std::vector<double> ends_;
+};
+
 // Maps the index of a new row to the item whose share it is in.
 class ShareIndex {
  public:

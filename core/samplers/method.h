@@ -28,6 +28,11 @@ struct Method {
   // Beside sampling_strategy, which every method takes.
   std::vector<Parameter> parameters;
 
+  // False if it may run on infinite values, or without features: it only copies or drops rows.
+  bool measures = true;
+  // True if it decides sizes by its own rule, and so has to run even if no class is targeted.
+  bool sets_own_sizes = false;
+
   // Exactly one of these is set. `run` is called only if some class is targeted, and an
   // over-sampler sees only the targets that have to grow.
   absl::StatusOr<Outcome> (*run)(StepContext&) = nullptr;

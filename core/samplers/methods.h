@@ -8,13 +8,45 @@
   X(RandomOver)                     \
   X(Smote)                          \
   X(SmoteNc)                        \
+  X(SmoteN)                         \
   X(BorderlineSmote)                \
+  X(SvmSmote)                       \
+  X(KMeansSmote)                    \
   X(Adasyn)                         \
+  X(SafeLevelSmote)                 \
+  X(Msmote)                         \
+  X(ClusterOver)                    \
+  X(FocusedOver)                    \
+  X(Prowsyn)                        \
+  X(Mwmote)                         \
+  X(Smom)                           \
+  X(SdKmsmote)                      \
+  X(Soa)                            \
+  X(Racog)                          \
+  X(Wracog)                         \
+  X(Gmm)                            \
+  X(Crossover)                      \
+  X(PolynomFitSmote)                \
+  X(Ohit)                           \
+  X(Mdo)                            \
+  X(Inos)                           \
+  X(Mogt)                           \
   X(RandomUnder)                    \
+  X(NearMiss)                       \
+  X(FocusedUnder)                   \
+  X(ClusterCentroids)               \
+  X(InstanceHardness)               \
   X(TomekLinks)                     \
   X(Enn)                            \
+  X(RepeatedEnn)                    \
+  X(AllKnn)                         \
+  X(Cnn)                            \
+  X(OneSidedSelection)              \
+  X(NeighbourhoodCleaning)          \
+  X(Ipf)                            \
   X(SmoteTomek)                     \
-  X(SmoteEnn)
+  X(SmoteEnn)                       \
+  X(SmoteIpf)
 
 namespace isoclass::methods {
 

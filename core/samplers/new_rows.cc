@@ -39,31 +39,36 @@ T Shifted(T value, double shift) {
   }
 }
 
-// The origins of some consecutive rows, member by member, for loops over one column.
+// The origins of some consecutive rows, for loops over one column.
 struct Block {
   Block(const NewRows& rows, size_t first, size_t size)
-      : parents(size), partners(size), gaps(size), randoms(size) {
+      : indices(size), origins(size), parents(size), randoms(size) {
     for (size_t i = 0; i < size; ++i) {
-      randoms[i] = rows.random.Fork(first + i);
-      const Origin origin = rows.origin(first + i, randoms[i]);
-      parents[i] = origin.parent;
-      partners[i] = origin.partner;
-      gaps[i] = origin.gap;
+      indices[i] = rows.draws ? (*rows.draws)[first + i] : first + i;
+      randoms[i] = rows.random.Fork(indices[i]);
+      origins[i] = rows.origin(indices[i], randoms[i]);
+      parents[i] = origins[i].parent;
+      on_segments = on_segments && origins[i].partner != kNoRow && origins[i].spread == 0;
+      only_copies = only_copies && origins[i].partner == kNoRow;
     }
-    all_have_partners = std::ranges::find(partners, kNoRow) == partners.end();
-    none_has_a_partner = std::ranges::all_of(partners, [](RowId row) { return row == kNoRow; });
+    const bool plain = rows.noise.empty() && !rows.model && !rows.donates_numbers;
+    on_segments = on_segments && plain;
+    only_copies = only_copies && plain && !rows.donor;
   }
 
+  size_t size() const { return origins.size(); }
+
+  std::vector<size_t> indices;
+  std::vector<Origin> origins;
   std::vector<RowId> parents;
-  std::vector<RowId> partners;
-  std::vector<double> gaps;
   std::vector<Random> randoms;
-  bool all_have_partners;
-  bool none_has_a_partner;
+  // Whether every row's numbers are just a point between a parent and a partner.
+  bool on_segments = true;
+  bool only_copies = true;
 };
 
-// The two fast paths below are for floats without null flags, where every row has a partner. They
-// return false, with their output spoilt, if a NaN or an overflow shows in the sum of the cells.
+// The two fast paths below are for floats without null flags, on segments. They return false, with
+// their output spoilt, if a NaN or an overflow shows in the sum of the cells.
 
 template <typename T>
 T Interpolated(double parent, double partner, double gap) {
@@ -72,13 +77,13 @@ T Interpolated(double parent, double partner, double gap) {
 
 template <typename T>
 bool InterpolateColumn(Cells<T> cells, const Block& block, T* out, size_t stride) {
-  const RowId* parents = block.parents.data();
-  const RowId* partners = block.partners.data();
-  const double* gaps = block.gaps.data();
+  const Origin* origins = block.origins.data();
+  const size_t size = block.size();
   double sum = 0;
 #pragma omp simd reduction(+ : sum)
-  for (size_t i = 0; i < block.gaps.size(); ++i) {
-    out[i * stride] = Interpolated<T>(cells[parents[i]], cells[partners[i]], gaps[i]);
+  for (size_t i = 0; i < size; ++i) {
+    out[i * stride] =
+        Interpolated<T>(cells[origins[i].parent], cells[origins[i].partner], origins[i].gap);
     sum += std::abs(out[i * stride]);
   }
   return sum <= kMaxMagnitude;
@@ -89,15 +94,16 @@ template <typename T>
 bool InterpolateMatrix(Cells<T> cells, const Block& block, T* out) {
   const size_t width = cells.stride;
   double sum = 0;
-  for (size_t i = 0; i < block.gaps.size(); ++i, out += width) {
-    const T* parent = cells.values + (block.parents[i] * width);
-    const T* partner = cells.values + (block.partners[i] * width);
-    const double gap = block.gaps[i];
+  for (const Origin& origin : block.origins) {
+    const T* parent = cells.values + (origin.parent * width);
+    const T* partner = cells.values + (origin.partner * width);
+    const double gap = origin.gap;
 #pragma omp simd reduction(+ : sum)
     for (size_t j = 0; j < width; ++j) {
       out[j] = Interpolated<T>(parent[j], partner[j], gap);
       sum += std::abs(out[j]);
     }
+    out += width;
   }
   return sum <= kMaxMagnitude;
 }
@@ -107,8 +113,7 @@ size_t WriteMatrix(const NewRows& rows, const Block& block, Table& features, siz
   const Table& pool = rows.pool->features;
   const size_t width = pool.MatrixWidth();
   const auto is_numeric = [](const Column& column) { return column.field().is_numeric(); };
-  if (width == 0 || features.MatrixWidth() != width || !rows.noise.empty() ||
-      !block.all_have_partners ||
+  if (width == 0 || features.MatrixWidth() != width || !block.on_segments ||
       !std::ranges::all_of(std::span(pool.columns).first(width), is_numeric)) {
     return 0;
   }
@@ -126,41 +131,70 @@ void WriteNumbers(const Column& source, double noise, Block& block, Column& colu
     const size_t stride = column.stride();
     T* out = column.mutable_values<T>() + (at * stride);
     if constexpr (std::is_floating_point_v<T>) {
-      const bool plain = noise == 0 && block.all_have_partners && column.null_flags() == nullptr;
+      const bool plain = block.on_segments && column.null_flags() == nullptr;
       if (plain && InterpolateColumn(cells, block, out, stride)) return;
     }
     column.CopyRows(at, source, block.parents);
-    for (size_t i = 0; i < block.parents.size(); ++i) {
-      if (cells.is_null(block.parents[i])) continue;
-      const RowId partner = block.partners[i];
-      const bool moves = partner != kNoRow && !cells.is_null(partner);
-      if (!moves && noise == 0) continue;
+    for (size_t i = 0; i < block.size(); ++i) {
+      const Origin& origin = block.origins[i];
+      const bool moves = origin.partner != kNoRow && !cells.is_null(origin.partner);
+      if (cells.is_null(origin.parent) || (!moves && noise == 0)) continue;
       T& cell = out[i * stride];
-      double shift = moves ? block.gaps[i] * Difference(cell, cells[partner]) : 0;
+      const double gap =
+          origin.gap + (origin.spread != 0 ? origin.spread * block.randoms[i].Uniform() : 0);
+      double shift = moves ? gap * Difference(cell, cells[origin.partner]) : 0;
       if (noise != 0) shift += noise * block.randoms[i].Normal();
       cell = Shifted(cell, shift);
     }
   });
 }
 
+void WriteDonated(const NewRows& rows, size_t j, Block& block, Column& column, size_t at) {
+  const Column& source = rows.pool->features.columns[j];
+  std::vector<RowId> donors = block.parents;
+  source.Visit([&](auto cells) {
+    for (size_t i = 0; rows.donor && i < donors.size(); ++i) {
+      if (cells.is_null(donors[i])) continue;
+      const RowId donor = rows.donor(block.indices[i], block.origins[i], j, block.randoms[i]);
+      if (!cells.is_null(donor)) donors[i] = donor;
+    }
+  });
+  column.CopyRows(at, source, donors);
+}
+
+// Over cells that already hold the parent's.
+void WriteModelled(const NewRows& rows, Block& block, Table& features, size_t at) {
+  const size_t width = rows.model_columns.size();
+  std::vector<double> values(block.size() * width);
+  for (size_t i = 0; i < block.size(); ++i) {
+    rows.model(block.origins[i], block.randoms[i], std::span(values).subspan(i * width, width));
+  }
+  for (size_t j = 0; j < width; ++j) {
+    Column& column = features.columns[rows.model_columns[j]];
+    column.Visit([&]<typename T>(Cells<T> cells) {
+      for (size_t i = 0; i < block.size(); ++i) {
+        const double value = values[(i * width) + j];
+        if (cells.is_null(at + i) || std::isnan(value)) continue;
+        column.mutable_values<T>()[(at + i) * cells.stride] = Shifted(T{}, value);
+      }
+    });
+  }
+}
+
 void WriteCells(const NewRows& rows, Block& block, Table& features, size_t at) {
   const Table& pool = rows.pool->features;
-  if (block.none_has_a_partner && rows.noise.empty() && !rows.donor) {
+  if (block.only_copies || rows.model) {
     features.CopyRows(at, pool, block.parents);
+    if (rows.model) WriteModelled(rows, block, features, at);
     return;
   }
-  std::vector<RowId> donors = block.parents;
   for (size_t j = WriteMatrix(rows, block, features, at); j < features.columns.size(); ++j) {
-    const Column& source = pool.columns[j];
-    if (source.field().is_numeric()) {
-      WriteNumbers(source, rows.noise.empty() ? 0 : rows.noise[j], block, features.columns[j], at);
-      continue;
+    if (pool.columns[j].field().is_numeric() && !rows.donates_numbers) {
+      WriteNumbers(pool.columns[j], rows.noise.empty() ? 0 : rows.noise[j], block,
+                   features.columns[j], at);
+    } else {
+      WriteDonated(rows, j, block, features.columns[j], at);
     }
-    for (size_t i = 0; rows.donor && i < donors.size(); ++i) {
-      const RowId parent = block.parents[i];
-      donors[i] = source.IsNull(parent) ? parent : rows.donor(parent, j, block.randoms[i]);
-    }
-    features.columns[j].CopyRows(at, source, donors);
   }
 }
 
@@ -170,7 +204,7 @@ void WriteBlock(const NewRows& rows, size_t first, size_t size, Table& features,
   WriteCells(rows, block, features, at);
   const Dataset& pool = *rows.pool;
   for (size_t i = 0; i < size; ++i) {
-    const RowId partner = block.partners[i];
+    const RowId partner = block.origins[i].partner;
     lineage.parent[at + i] = pool.ParentOf(block.parents[i]);
     lineage.partner[at + i] =
         partner == kNoRow ? pool.PartnerOf(block.parents[i]) : pool.ParentOf(partner);
@@ -183,6 +217,14 @@ void NewRows::Write(size_t first, size_t size, Table& features, Lineage& lineage
   ParallelBlocks(size, RowsPerTask(features), [&](size_t begin, size_t end) {
     WriteBlock(*this, first + begin, end - begin, features, lineage, at + begin);
   });
+}
+
+Table NewRows::Make(size_t first, size_t size) const {
+  Table features = pool->features.AllocateLike(size);
+  Lineage lineage;
+  lineage.Resize(size);
+  Write(first, size, features, lineage, 0);
+  return features;
 }
 
 NewRows CopiesOf(std::shared_ptr<const Dataset> pool, std::vector<RowId> rows, ClassId label) {

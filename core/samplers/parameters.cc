@@ -22,13 +22,17 @@ std::string NumberText(double number) {
 std::optional<Value> Accept(const Parameter& parameter, const Value& value) {
   const auto in_range = [&](double number) {
     return number >= parameter.min && number <= parameter.max &&
-           (parameter.type != ParameterType::kInteger || std::trunc(number) == number);
+           (!parameter.whole || std::trunc(number) == number);
   };
+  const bool takes_any_word = parameter.type == ParameterType::kChoice && parameter.choices.empty();
+  if (takes_any_word && std::holds_alternative<double>(value)) return ValueText(value);
   if (const auto* word = std::get_if<std::string>(&value)) {
     for (const std::string& choice : parameter.choices) {
       if (LooselyEqual(*word, choice)) return choice;
     }
-    return LooselyEqual(*word, "none") ? Accept(parameter, Value()) : std::nullopt;
+    if (LooselyEqual(*word, "none") || LooselyEqual(*word, "auto"))
+      return Accept(parameter, Value());
+    return takes_any_word ? std::optional(value) : std::nullopt;
   }
   bool accepted = false;
   if (const auto* number = std::get_if<double>(&value)) {
@@ -44,14 +48,26 @@ std::optional<Value> Accept(const Parameter& parameter, const Value& value) {
 
 }  // namespace
 
-Parameter Parameter::Integer(std::string name, std::string summary, int64_t standard, int64_t min,
-                             int64_t max) {
+Parameter Parameter::Number(std::string name, std::string summary, std::optional<double> standard,
+                            double min, double max) {
   return {.name = std::move(name),
           .summary = std::move(summary),
-          .type = ParameterType::kInteger,
-          .default_value = static_cast<double>(standard),
-          .min = static_cast<double>(min),
-          .max = static_cast<double>(max)};
+          .default_value = standard ? Value(*standard) : Value(),
+          .min = min,
+          .max = max};
+}
+
+Parameter Parameter::Integer(std::string name, std::string summary, std::optional<int64_t> standard,
+                             int64_t min, int64_t max) {
+  Parameter parameter = Number(std::move(name), std::move(summary), standard,
+                               static_cast<double>(min), static_cast<double>(max));
+  parameter.type = ParameterType::kInteger;
+  parameter.whole = true;
+  return parameter;
+}
+
+Parameter Parameter::Word(std::string name, std::string summary) {
+  return {.name = std::move(name), .summary = std::move(summary), .type = ParameterType::kChoice};
 }
 
 Parameter Parameter::Choice(std::string name, std::string summary,
@@ -73,9 +89,10 @@ Parameter Parameter::Neighbors(std::string name, std::string summary, int64_t st
 }
 
 std::string Parameter::Accepts() const {
-  if (type == ParameterType::kChoice) return absl::StrJoin(choices, " or ");
-  return absl::StrCat(type == ParameterType::kInteger ? "an integer" : "a number", " from ",
-                      NumberText(min), " to ", NumberText(max),
+  if (type == ParameterType::kChoice)
+    return choices.empty() ? "a name" : absl::StrJoin(choices, " or ");
+  return absl::StrCat(whole ? "an integer" : "a number", " from ", NumberText(min), " to ",
+                      NumberText(max),
                       type == ParameterType::kNumberByClass ? ", or {label: number}" : "");
 }
 

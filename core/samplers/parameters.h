@@ -19,7 +19,7 @@ namespace isoclass {
 // A number for each of some labels.
 using ClassNumbers = std::vector<std::pair<std::string, double>>;
 
-// std::monostate is "none".
+// std::monostate is "none", which may also be written "auto".
 using Value = std::variant<std::monostate, double, std::string, ClassNumbers>;
 using Values = std::map<std::string, Value, std::less<>>;
 
@@ -38,8 +38,13 @@ enum class ParameterType : uint8_t {
 };
 
 struct Parameter {
-  static Parameter Integer(std::string name, std::string summary, int64_t standard, int64_t min,
-                           int64_t max);
+  static Parameter Integer(std::string name, std::string summary, std::optional<int64_t> standard,
+                           int64_t min, int64_t max);
+  // Without a `standard`, the default is none.
+  static Parameter Number(std::string name, std::string summary, std::optional<double> standard,
+                          double min, double max);
+  // A choice of any word, or none.
+  static Parameter Word(std::string name, std::string summary);
   // The first choice is the default.
   static Parameter Choice(std::string name, std::string summary, std::vector<std::string> choices);
   // A choice of false, the default, or true.
@@ -58,6 +63,8 @@ struct Parameter {
   // Inclusive.
   double min = 0;
   double max = 0;
+  // Whether its numbers must be integers.
+  bool whole = false;
   std::vector<std::string> choices;
 };
 
@@ -72,6 +79,11 @@ class Arguments {
 
   const Value& operator[](std::string_view name) const;
   double Number(std::string_view name) const { return std::get<double>((*this)[name]); }
+  // Empty if it is none.
+  std::optional<double> OptionalNumber(std::string_view name) const {
+    const auto* number = std::get_if<double>(&(*this)[name]);
+    return number != nullptr ? std::optional(*number) : std::nullopt;
+  }
   size_t Count(std::string_view name) const { return static_cast<size_t>(Number(name)); }
   const std::string& Choice(std::string_view name) const {
     return std::get<std::string>((*this)[name]);

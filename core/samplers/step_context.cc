@@ -6,16 +6,33 @@
 
 namespace isoclass {
 
-absl::StatusOr<std::optional<double>> StepContext::NumberFor(std::string_view parameter,
-                                                             ClassId label) const {
-  const Value& value = arguments()[parameter];
-  if (const auto* number = std::get_if<double>(&value)) return *number;
-  const auto* numbers = std::get_if<ClassNumbers>(&value);
-  if (numbers == nullptr) return std::nullopt;
+absl::StatusOr<std::vector<Target>> StepContext::TargetsAt(
+    std::span<const size_t> other_sizes) const {
+  ISOCLASS_ASSIGN_OR_RETURN(
+      Targets resolved, ResolveStrategy(inputs_.strategy, inputs_.direction, classes(), other_sizes,
+                                        inputs_.original_sizes));
+  return std::move(resolved.classes);
+}
+
+std::optional<double> StepContext::NumberFor(std::string_view parameter, ClassId label) const {
+  const auto* numbers = std::get_if<ClassNumbers>(&arguments()[parameter]);
+  if (numbers == nullptr) return arguments().OptionalNumber(parameter);
   for (const auto& [name, number] : *numbers) {
     if (const auto found = classes().Find(name); found.ok() && *found == label) return number;
   }
+  return std::nullopt;
+}
+
+absl::StatusOr<double> StepContext::RequiredNumberFor(std::string_view parameter, ClassId label,
+                                                      double otherwise) const {
+  const std::optional<double> number = NumberFor(parameter, label);
+  if (number || !std::holds_alternative<ClassNumbers>(arguments()[parameter]))
+    return number.value_or(otherwise);
   return Invalid(parameter, " has no value for class ", Quoted(classes().names()[label]));
+}
+
+std::vector<RowId> StepContext::RowsNotOf(ClassId label) const {
+  return RowsWhere(data().rows(), [&](RowId row) { return data().labels[row] != label; });
 }
 
 std::span<const RowId> StepContext::RowsOf(ClassId label) {
@@ -36,10 +53,9 @@ std::shared_ptr<const Dataset> StepContext::PoolOf(ClassId label) {
   return std::make_shared<Dataset>(data().Take(RowsOf(label)));
 }
 
-absl::StatusOr<std::unique_ptr<NeighborSearch>> StepContext::SearchAllRows(size_t queries) {
-  ISOCLASS_ASSIGN_OR_RETURN(const Metric* fitted, metric());
-  return std::make_unique<NeighborSearch>(*fitted, data().features, data().labels, queries,
-                                          monitor());
+std::unique_ptr<NeighborSearch> StepContext::SearchAllRows(size_t queries) {
+  return std::make_unique<NeighborSearch>(PointSource(metric(), data().features), data().labels,
+                                          queries, monitor());
 }
 
 absl::Status StepContext::Warn(std::string_view code, ClassId label, std::string_view message) {
@@ -47,27 +63,29 @@ absl::Status StepContext::Warn(std::string_view code, ClassId label, std::string
   return host_.Warn(code, name, absl::StrCat("class ", Quoted(name), " ", message));
 }
 
-absl::StatusOr<size_t> StepContext::OwnNeighborCount(std::string_view parameter, ClassId label) {
-  return CutNeighborCount(parameter, SizeOf(label) - 1, label);
-}
-
-absl::StatusOr<size_t> StepContext::NeighborCount(std::string_view parameter,
-                                                  std::span<const Target> asking) {
-  size_t count = 0;
-  for (const Target& target : asking) {
-    ISOCLASS_ASSIGN_OR_RETURN(count, CutNeighborCount(parameter, data().rows() - 1, target.label));
+absl::StatusOr<size_t> StepContext::NeighborCount(std::string_view parameter, size_t available,
+                                                  ClassId label) {
+  const size_t asked = arguments().values().contains(parameter) ? arguments().Count(parameter) : 5;
+  const size_t count = std::min(asked, available);
+  // Each row that may ask holds a list.
+  const size_t list_bytes = count * (sizeof(RowId) + sizeof(double));
+  ISOCLASS_RETURN_IF_ERROR(
+      CheckMemory(static_cast<double>(SizeOf(label) * list_bytes), "its neighbour lists"));
+  if (count < asked) {
+    ISOCLASS_RETURN_IF_ERROR(
+        Warn(warning_code::kFewerNeighbors, label,
+             absl::StrCat("uses ", parameter, "=", available, " rather than ", asked,
+                          ", as there are no more rows to choose from")));
   }
   return count;
 }
 
-absl::StatusOr<size_t> StepContext::CutNeighborCount(std::string_view parameter, size_t available,
-                                                     ClassId label) {
-  const size_t asked = arguments().Count(parameter);
-  if (asked <= available) return asked;
-  ISOCLASS_RETURN_IF_ERROR(Warn(warning_code::kFewerNeighbors, label,
-                                absl::StrCat("uses ", parameter, "=", available, " rather than ",
-                                             asked, ", as there are no more rows to choose from")));
-  return available;
+absl::StatusOr<size_t> StepContext::NeighborCount(std::string_view parameter) {
+  size_t count = 0;
+  for (const Target& target : targets()) {
+    ISOCLASS_ASSIGN_OR_RETURN(count, NeighborCount(parameter, data().rows() - 1, target.label));
+  }
+  return count;
 }
 
 }  // namespace isoclass

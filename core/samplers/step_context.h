@@ -32,8 +32,11 @@ class StepHost {
  public:
   virtual ~StepHost() = default;
 
-  // The metric of the pipeline's original input, fitted when first asked for.
-  virtual absl::StatusOr<const Metric*> metric() = 0;
+  // A metric of the pipeline's original input, fitted when first asked for. By default, the job's.
+  virtual absl::StatusOr<const Metric*> metric(std::optional<Scale> scale) = 0;
+
+  // Fails if a step may not hold this many bytes.
+  virtual absl::Status CheckMemory(double bytes, std::string_view purpose) const = 0;
 
   // Records a warning; under `strict`, returns it as an error instead.
   virtual absl::Status Warn(std::string_view code, std::optional<std::string> label,
@@ -49,6 +52,11 @@ class StepContext {
     const Classes& classes;
     // Of each class in `data`.
     std::span<const size_t> sizes;
+    // Of each class in the pipeline's input.
+    std::span<const size_t> original_sizes;
+    const Strategy& strategy;
+    Direction direction;
+    Scale scale;
     // The classes to change, in label order.
     std::span<const Target> targets;
     const Arguments& arguments;
@@ -60,37 +68,57 @@ class StepContext {
   const Dataset& data() const { return inputs_.data; }
   const Classes& classes() const { return inputs_.classes; }
   size_t SizeOf(ClassId label) const { return inputs_.sizes[label]; }
+  std::span<const size_t> sizes() const { return inputs_.sizes; }
+  ClassId Minority() const { return MinorityOf(sizes(), inputs_.original_sizes); }
+  ClassId Majority() const { return MajorityOf(sizes(), inputs_.original_sizes); }
+  // What the strategy would target if the classes had other sizes.
+  absl::StatusOr<std::vector<Target>> TargetsAt(std::span<const size_t> other_sizes) const;
   std::span<const Target> targets() const { return inputs_.targets; }
   const Arguments& arguments() const { return inputs_.arguments; }
-  // A kNumberByClass argument for one class. Fails if it is a map without that class.
-  absl::StatusOr<std::optional<double>> NumberFor(std::string_view parameter, ClassId label) const;
+  // A kNumberByClass argument for one class. Empty if it is none, or a map without that class.
+  std::optional<double> NumberFor(std::string_view parameter, ClassId label) const;
+  // The same, but a map without the class is an error, and none is `otherwise`.
+  absl::StatusOr<double> RequiredNumberFor(std::string_view parameter, ClassId label,
+                                           double otherwise) const;
+  // For draws that concern all classes.
+  Random SharedRandom() const { return inputs_.random.Fork(kMaxClasses); }
   Random RandomFor(ClassId label) const { return inputs_.random.Fork(label); }
 
-  absl::StatusOr<const Metric*> metric() { return host_.metric(); }
+  // Refuses infinite values. A method that `measures` has passed this, and may use the metrics.
+  absl::Status CheckValues() { return host_.metric(std::nullopt).status(); }
+  Scale scale() const { return inputs_.scale; }
+  const Metric& metric() { return *host_.metric(std::nullopt).value(); }
+  // For methods whose rows are series, where every column has the same unit.
+  const Metric& unscaled_metric() { return *host_.metric(Scale::kNone).value(); }
+
+  // Call before allocating more than the input takes. `purpose` follows "for ".
+  absl::Status CheckMemory(double bytes, std::string_view purpose) const {
+    return host_.CheckMemory(bytes, purpose);
+  }
   Monitor& monitor() { return host_.monitor(); }
 
   // In ascending order.
   std::span<const RowId> RowsOf(ClassId label);
   // The rows of each of `chosen`, class after class.
   std::vector<RowId> RowsOf(std::span<const Target> chosen);
+  // The rows of every other class, in ascending order.
+  std::vector<RowId> RowsNotOf(ClassId label) const;
   // A copy of RowsOf(label).
   std::shared_ptr<const Dataset> PoolOf(ClassId label);
 
   // A search over all the rows, for about this many queries.
-  absl::StatusOr<std::unique_ptr<NeighborSearch>> SearchAllRows(size_t queries);
+  std::unique_ptr<NeighborSearch> SearchAllRows(size_t queries);
 
   // The message follows "class 'x' ". Under `strict`, returns the warning as an error.
   absl::Status Warn(std::string_view code, ClassId label, std::string_view message);
 
-  // The neighbour count in `parameter`, cut to the other rows of the class, with a warning if so.
-  absl::StatusOr<size_t> OwnNeighborCount(std::string_view parameter, ClassId label);
-  // The same among all rows, on behalf of the classes in `asking`.
-  absl::StatusOr<size_t> NeighborCount(std::string_view parameter, std::span<const Target> asking);
+  // The neighbour count in `parameter`, cut to the `available` rows with a warning if need be. A
+  // method without that parameter, which is then falling back to smote, gets smote's 5.
+  absl::StatusOr<size_t> NeighborCount(std::string_view parameter, size_t available, ClassId label);
+  // The same among all other rows, on behalf of every targeted class.
+  absl::StatusOr<size_t> NeighborCount(std::string_view parameter);
 
  private:
-  absl::StatusOr<size_t> CutNeighborCount(std::string_view parameter, size_t available,
-                                          ClassId label);
-
   Inputs inputs_;
   StepHost& host_;
   std::optional<RowsByCode> members_;

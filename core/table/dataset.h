@@ -57,6 +57,9 @@ class RowsByCode {
     return {rows_.data() + starts_[code], rows_.data() + starts_[code + 1]};
   }
 
+  // Code after code.
+  std::vector<RowId> All() && { return std::move(rows_); }
+
  private:
   std::vector<uint32_t> starts_;
   std::vector<RowId> rows_;

@@ -53,6 +53,11 @@ std::vector<RowId> AllRows(size_t count) {
   return rows;
 }
 
+void SortDistinct(std::vector<RowId>& rows) {
+  std::ranges::sort(rows);
+  rows.erase(std::ranges::unique(rows).begin(), rows.end());
+}
+
 size_t Table::MatrixWidth() const {
   if (columns.empty()) return 0;
   const Column& first = columns.front();

@@ -21,6 +21,25 @@ std::vector<RowId> RowsIn(std::span<const uint8_t> mask);
 // 0, 1, ..., count - 1.
 std::vector<RowId> AllRows(size_t count);
 
+// Sorts `rows`, and drops repeats.
+void SortDistinct(std::vector<RowId>& rows);
+
+// values[i] for each i of `indices`.
+template <typename Values>
+auto Pick(const Values& values, std::span<const RowId> indices) {
+  std::vector<typename Values::value_type> picked(indices.size());
+  for (size_t i = 0; i < indices.size(); ++i) picked[i] = values[indices[i]];
+  return picked;
+}
+
+// The indices below `count` that pass `test`.
+template <typename Test>
+std::vector<RowId> RowsWhere(size_t count, const Test& test) {
+  RowMask mask(count);
+  for (size_t row = 0; row < count; ++row) mask[row] = test(static_cast<RowId>(row)) ? 1 : 0;
+  return RowsIn(mask);
+}
+
 // Cheap to copy: copies share their cells.
 struct Table {
   std::vector<Column> columns;

@@ -4,64 +4,31 @@ from collections import Counter
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 import pytest
+import scipy.stats
 from imblearn import combine, over_sampling, under_sampling
-from sklearn.datasets import make_classification
-from sklearn.neighbors import NearestNeighbors
+from imblearn.metrics.pairwise import ValueDifferenceMetric
+from sklearn.cluster import KMeans
+from sklearn.datasets import make_blobs, make_classification
+from sklearn.model_selection import StratifiedKFold, cross_val_predict
+from sklearn.naive_bayes import GaussianNB
+from sklearn.svm import SVC
 
-SHAPES = [(600, 2, [0.85]), (900, 8, [0.7, 0.2]), (5000, 32, [0.9]), (1500, 12, [0.4, 0.3, 0.2])]
-
-
-@pytest.fixture(params=SHAPES, ids=str)
-def problem(request):
-    rows, columns, weights = request.param
-    return make_classification(
-        rows,
-        columns,
-        n_informative=max(2, columns // 2),
-        n_redundant=columns // 8,
-        n_classes=len(weights) + 1,
-        n_clusters_per_class=1 if columns < 4 else 2,
-        weights=weights,
-        flip_y=0.03,
-        random_state=rows,
-    )
+from tests.parity.support import (
+    foreign_counts,
+    gaps_on_segments,
+    nearest,
+    nearest_own,
+    new_rows,
+    resample,
+)
 
 
-def resample(cli, X, y, steps):
-    table = pa.Table.from_pandas(pd.DataFrame(X).add_prefix("x").assign(label=y))
-    return cli.table(table, "--steps", steps, "--scale", "none").to_pandas()
+class FirstRows(np.random.RandomState):
+    """Makes imbalanced-learn start its store with the first rows of a class."""
 
-
-def new_rows(result, X):
-    added = result[result["_synthetic"]]
-    return added.iloc[:, : X.shape[1]], added["_parent"].to_numpy(), added["_partner"].to_numpy(int)
-
-
-def nearest(X, k):
-    return NearestNeighbors(n_neighbors=k).fit(X).kneighbors(return_distance=False)
-
-
-def nearest_own(X, y, k):
-    lists = np.empty((len(X), k), int)
-    for label in np.unique(y):
-        rows = np.flatnonzero(y == label)
-        lists[rows] = rows[nearest(X[rows], k)]
-    return lists
-
-
-def gaps_on_segments(result, X, allowed_partners):
-    """Asserts the segment test, and returns how far along its segment each new row is."""
-    values, parents, partners = new_rows(result, X)
-    assert len(parents) > 0
-    assert (allowed_partners[parents] == partners[:, None]).any(axis=1).all()
-    along = X[partners] - X[parents]
-    gaps = ((values.to_numpy() - X[parents]) * along).sum(axis=1) / (along**2).sum(axis=1)
-    np.testing.assert_allclose(values, X[parents] + gaps[:, None] * along, rtol=1e-9, atol=1e-12)
-    assert gaps.min() >= 0
-    assert gaps.max() < 1
-    return gaps
+    def randint(self, low, high, size):
+        return np.arange(size)
 
 
 CLEANERS = {
@@ -76,6 +43,28 @@ CLEANERS = {
     ),
     "enn(n_neighbors=7,sampling_strategy=majority)": under_sampling.EditedNearestNeighbours(
         n_neighbors=7, sampling_strategy="majority"
+    ),
+    "repeated_enn": under_sampling.RepeatedEditedNearestNeighbours(),
+    "repeated_enn(kind_sel=mode,sampling_strategy=all)": under_sampling.RepeatedEditedNearestNeighbours(
+        kind_sel="mode", sampling_strategy="all"
+    ),
+    "repeated_enn(max_iter=2,n_neighbors=5)": under_sampling.RepeatedEditedNearestNeighbours(
+        max_iter=2, n_neighbors=5
+    ),
+    "all_knn": under_sampling.AllKNN(),
+    "all_knn(n_neighbors=5,kind_sel=mode,allow_minority=true)": under_sampling.AllKNN(
+        n_neighbors=5, kind_sel="mode", allow_minority=True
+    ),
+    "neighbourhood_cleaning": under_sampling.NeighbourhoodCleaningRule(),
+    "neighbourhood_cleaning(threshold_cleaning=2.5)": under_sampling.NeighbourhoodCleaningRule(
+        threshold_cleaning=2.5
+    ),
+    "near_miss": under_sampling.NearMiss(),
+    "near_miss(version=2)": under_sampling.NearMiss(version=2),
+    "near_miss(version=3,n_neighbors=2)": under_sampling.NearMiss(version=3, n_neighbors=2),
+    "one_sided_selection(start=first)": under_sampling.OneSidedSelection(random_state=FirstRows()),
+    "one_sided_selection(start=first,n_start=9,n_neighbors=4)": under_sampling.OneSidedSelection(
+        n_seeds_S=9, n_neighbors=4, random_state=FirstRows()
     ),
 }
 
@@ -92,11 +81,78 @@ def test_cleaners_keep_the_same_rows(cli, problem, steps):
 
 
 @pytest.mark.parametrize("name", ["pima", "oil_spill", "keel/vowel0", "ucr/ECG200_TRAIN"])
-@pytest.mark.parametrize("steps", ["tomek_links", "enn"])
+@pytest.mark.parametrize("steps", [steps for steps in CLEANERS if "(" not in steps])
 def test_cleaners_keep_the_same_rows_of_real_data(cli, data, name, steps):
     frame = pd.read_csv(data / f"{name}.csv")
     X = frame.drop(columns="label").to_numpy(float)
     assert_keeps_the_same_rows(cli, X, frame["label"].to_numpy(), steps)
+
+
+@pytest.mark.parametrize(("k", "starts"), [(1, 1), (3, 4), (2, 1)])
+def test_cnn_keeps_the_same_rows_when_the_majority_comes_first(cli, k, starts):
+    X, y = make_classification(900, 4, weights=[0.85], flip_y=0.1, random_state=k)
+    X, y = X[np.argsort(y, kind="stable")], np.sort(y)
+    peer = under_sampling.CondensedNearestNeighbour(
+        n_neighbors=k, n_seeds_S=starts, random_state=FirstRows()
+    )
+    peer.fit_resample(X, y)
+    kept = resample(cli, X, y, f"cnn(start=first,n_neighbors={k},n_start={starts})")["_parent"]
+    assert kept.tolist() == sorted(peer.sample_indices_)
+
+
+def test_instance_hardness_keeps_a_subset_of_the_peers_rows_for_the_same_chances(cli, problem):
+    X, y = problem
+    peer = under_sampling.InstanceHardnessThreshold(estimator=GaussianNB(), random_state=0)
+    peer.fit_resample(X, y)
+    folds = StratifiedKFold(5, shuffle=True, random_state=np.random.RandomState(0))
+    chances = cross_val_predict(GaussianNB(), X, y, cv=folds, method="predict_proba")
+    own = chances[np.arange(len(y)), y][:, None]
+    result = resample(cli, own, y, "instance_hardness(probabilities=x0)")
+    assert set(result["_parent"]) <= set(peer.sample_indices_)
+    assert set(Counter(result["label"]).values()) == {np.bincount(y).min()}
+
+
+@pytest.mark.parametrize("rows", [700, 30_000])
+def test_svm_smote_starts_from_the_support_vectors(cli, rows):
+    X, y = make_classification(rows, 4, weights=[1 - 200 / rows], flip_y=0, random_state=0)
+    foreign = foreign_counts(X, y, 10)
+    wanted = {row for row in SVC().fit(X + 3, y).support_ if y[row] == 1 and foreign[row] < 10}
+    result = resample(cli, X + 3, y, "svm_smote(sampling_strategy={1:20000})")
+    parents = new_rows(result, X)[1]
+    assert len(set(parents) ^ wanted) <= 0.03 * len(wanted)
+    gaps = gaps_on_segments(result, X + 3, nearest_own(X, y, 5), least=-0.5)
+    assert ((gaps > 0) == (foreign[parents] >= 5)).all()
+
+
+def test_kmeans_smote_shares_rows_among_the_same_clusters(cli):
+    sizes, deviations = [400, 300, 40, 70, 25], [1, 1, 1.2, 1.1, 1.3]
+    centres = 1000 * np.eye(5)
+    X, blob = make_blobs(sizes, centers=centres, cluster_std=deviations, random_state=0)
+    y = ((blob >= 2) | (np.arange(len(X)) % 50 == 0)).astype(int)
+    peer = over_sampling.KMeansSMOTE(kmeans_estimator=KMeans(5, init=centres), random_state=0)
+    peer_shares = np.bincount(peer.fit_resample(X, y)[0][len(X) :].argmax(axis=1))
+    result = resample(cli, X, y, "kmeans_smote(n_clusters=5)")
+    gaps_on_segments(result, X)
+    _, parents, partners = new_rows(result, X)
+    assert (blob[parents] == blob[partners]).all()
+    assert np.abs(np.bincount(blob[parents]) - peer_shares).max() <= 1
+
+
+@pytest.mark.parametrize("classes", [2, 4])
+def test_smote_n_votes_among_the_nearest_by_the_peers_distance(cli, classes):
+    rng = np.random.default_rng(classes)
+    X = rng.integers(0, [40, 30, 20, 9, 5], (3000, 5))
+    y = (X[:, 0] + rng.integers(0, 60, 3000)) * classes // 130
+    rows = np.flatnonzero(y == y.max())
+    distances = ValueDifferenceMetric().fit(X, y).pairwise(X[rows])
+    voters = rows[np.argsort(distances, axis=1)[:, :6]]
+    ordered = np.sort(distances, axis=1)
+    tie_free = rows[ordered[:, 6] - ordered[:, 5] > 1e-12]
+    wanted = dict(zip(rows, scipy.stats.mode(X[voters], axis=1).mode.tolist(), strict=True))
+    values, parents, _ = new_rows(resample(cli, X, y, "smote_n"), X)
+    checked = np.isin(parents, tie_free)
+    assert checked.sum() > 100
+    assert values[checked].to_numpy().tolist() == [wanted[parent] for parent in parents[checked]]
 
 
 @pytest.mark.parametrize(
@@ -146,7 +202,7 @@ def test_adasyn_shares_rows_as_the_peer_does(cli, problem):
     result = resample(cli, X, y, "adasyn")
     gaps_on_segments(result, X, nearest_own(X, y, 5))
     made = np.bincount(new_rows(result, X)[1], minlength=len(X))
-    foreign = (y[nearest(X, 5)] != y[:, None]).sum(axis=1)
+    foreign = foreign_counts(X, y, 5)
     assert not made[foreign == 0].any()
     sizes = np.bincount(y)
     peer_sizes = np.bincount(over_sampling.ADASYN().fit_resample(X, y)[1])

@@ -18,15 +18,17 @@ Method SmoteThen(std::string name, std::string citation) {
   const Method cleaner = Cleaner();
   std::vector<Parameter> parameters = methods::Smote().parameters;
   parameters.insert(parameters.end(), cleaner.parameters.begin(), cleaner.parameters.end());
-  return {.name = std::move(name),
-          .summary = "Runs smote, then " + cleaner.name + " on every class.",
-          .citation = std::move(citation),
-          .direction = Direction::kOver,
-          .parameters = std::move(parameters),
-          .expand = [](const Strategy& strategy, const Arguments& arguments) {
-            return std::vector{StepOf(methods::Smote(), strategy, arguments),
-                               StepOf(Cleaner(), NamedStrategy::kAll, arguments)};
-          }};
+  return {
+      .name = std::move(name),
+      .summary = "Runs smote, then " + cleaner.name + " on every class.",
+      .citation = std::move(citation),
+      .notes = "Real and new rows of any class may go, so the final counts are not the strategy's.",
+      .direction = Direction::kOver,
+      .parameters = std::move(parameters),
+      .expand = [](const Strategy& strategy, const Arguments& arguments) {
+        return std::vector{StepOf(methods::Smote(), strategy, arguments),
+                           StepOf(Cleaner(), NamedStrategy::kAll, arguments)};
+      }};
 }
 
 }  // namespace
@@ -36,5 +38,9 @@ Method methods::SmoteTomek() {
 }
 
 Method methods::SmoteEnn() { return SmoteThen<Enn>("smote_enn", "Batista, Prati and Monard 2004"); }
+
+Method methods::SmoteIpf() {
+  return SmoteThen<Ipf>("smote_ipf", "Sáez, Luengo, Stefanowski and Herrera 2015");
+}
 
 }  // namespace isoclass

@@ -1,5 +1,4 @@
 #include "core/base/status.h"
-#include "core/samplers/allocation.h"
 #include "core/samplers/methods.h"
 #include "core/samplers/over/oversampling.h"
 #include "core/samplers/over/surroundings.h"
@@ -7,28 +6,10 @@
 namespace isoclass {
 namespace {
 
-absl::Status GrowClass(Growth& growth, std::span<const uint32_t> foreign_counts) {
-  std::vector<RowId> bases;
-  std::vector<double> weights;
-  for (size_t row = 0; row < foreign_counts.size(); ++row) {
-    if (foreign_counts[row] == 0) continue;
-    bases.push_back(static_cast<RowId>(row));
-    weights.push_back(foreign_counts[row]);
-  }
-  if (bases.empty()) {
-    return FallBackToSmote(growth, "n_neighbors", "has no row with a neighbour of another class");
-  }
-  ISOCLASS_ASSIGN_OR_RETURN(auto segments, OwnSegments(growth, "n_neighbors", std::move(bases)));
-  growth.rows.origin =
-      [segments = std::move(segments), shares = ShareIndex(Split(growth.rows.count, weights))](
-          size_t index, Random& random) { return segments->Draw(shares.ItemOf(index), random); };
-  return absl::OkStatus();
-}
-
 absl::StatusOr<Outcome> Run(StepContext& step) {
   ISOCLASS_ASSIGN_OR_RETURN(const Surroundings surroundings, Surroundings::Of(step, "n_neighbors"));
   return InterpolateEachClass(step, [&](Growth& growth) {
-    return GrowClass(growth, surroundings.ForeignCounts(growth.label()));
+    return DrawAdasyn(growth, "n_neighbors", surroundings.ForeignCounts(growth.label()));
   });
 }
 

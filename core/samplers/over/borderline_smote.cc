@@ -13,14 +13,13 @@ absl::Status DrawTowardsAnyClass(Growth& growth, const NeighborSearch& search,
                                  std::vector<RowId> bases) {
   StepContext& step = growth.step;
   for (RowId& base : bases) base = step.RowsOf(growth.label())[base];
-  const Target asking{.label = growth.label()};
-  ISOCLASS_ASSIGN_OR_RETURN(const size_t k, step.NeighborCount("k_neighbors", {&asking, 1}));
+  ISOCLASS_ASSIGN_OR_RETURN(
+      const size_t k, step.NeighborCount("k_neighbors", step.data().rows() - 1, growth.label()));
   ISOCLASS_ASSIGN_OR_RETURN(NeighborLists partners, search.Nearest(bases, k));
 
   std::vector<RowId> used = partners.rows;
   used.insert(used.end(), bases.begin(), bases.end());
-  std::ranges::sort(used);
-  used.erase(std::ranges::unique(used).begin(), used.end());
+  SortDistinct(used);
   for (std::vector<RowId>* rows : {&bases, &partners.rows}) {
     for (RowId& row : *rows) {
       row = static_cast<RowId>(std::ranges::lower_bound(used, row) - used.begin());
@@ -68,11 +67,7 @@ Method methods::BorderlineSmote() {
                                             "1 moves towards the same class; 2 also towards other "
                                             "classes, less than half-way.",
                                             1, 1, 2),
-                         KNeighborsParameter(),
-                         Parameter::Neighbors("m_neighbors",
-                                              "Nearest rows that place a row on the border: at "
-                                              "least half of them, but not all, of other classes.",
-                                              10)},
+                         KNeighborsParameter(), MNeighborsParameter()},
           .run = Run};
 }
 

@@ -26,12 +26,11 @@ std::vector<double> KernelDeviations(const Growth& growth, double shrinkage) {
 absl::StatusOr<Outcome> Run(StepContext& step) {
   return GrowEachClass(step, [&](Growth& growth) -> absl::Status {
     DrawCopies(growth);
-    ISOCLASS_ASSIGN_OR_RETURN(const std::optional<double> shrinkage,
-                              step.NumberFor("shrinkage", growth.label()));
-    if (shrinkage.value_or(0) == 0) return absl::OkStatus();
-    // Fitting the metric refuses infinite values.
-    ISOCLASS_RETURN_IF_ERROR(step.metric().status());
-    growth.rows.noise = KernelDeviations(growth, shrinkage.value_or(0));
+    ISOCLASS_ASSIGN_OR_RETURN(const double shrinkage,
+                              step.RequiredNumberFor("shrinkage", growth.label(), 0));
+    if (shrinkage == 0) return absl::OkStatus();
+    ISOCLASS_RETURN_IF_ERROR(step.CheckValues());
+    growth.rows.noise = KernelDeviations(growth, shrinkage);
     return absl::OkStatus();
   });
 }
@@ -48,6 +47,7 @@ Method methods::RandomOver() {
                           .type = ParameterType::kNumberByClass,
                           .min = 0,
                           .max = 1000}},
+          .measures = false,
           .run = Run};
 }
 

@@ -47,15 +47,16 @@ RowId Vote(Cells<T> cells, RowId parent, std::span<const RowId> neighbors, Rando
 }
 
 absl::Status GrowClass(Growth& growth) {
-  ISOCLASS_ASSIGN_OR_RETURN(const Metric* shared, growth.step.metric());
-  const Metric metric = shared->WithMismatchCost(MismatchCost(*shared, growth.rows.pool->features));
+  const Metric& shared = growth.step.metric();
+  const Metric metric = shared.WithMismatchCost(MismatchCost(shared, growth.features()));
   ISOCLASS_ASSIGN_OR_RETURN(const auto segments,
                             OwnSegments(growth, "k_neighbors", AllRows(growth.size()), &metric));
   DrawOnSegments(growth, segments);
-  growth.rows.donor = [segments, pool = growth.rows.pool](RowId parent, size_t column,
-                                                          Random& random) {
-    return pool->features.columns[column].Visit(
-        [&](auto cells) { return Vote(cells, parent, segments->partners[parent], random); });
+  growth.rows.donor = [segments, pool = growth.rows.pool](size_t, const Origin& origin,
+                                                          size_t column, Random& random) {
+    return pool->features.columns[column].Visit([&](auto cells) {
+      return Vote(cells, origin.parent, segments->partners[origin.parent], random);
+    });
   };
   return absl::OkStatus();
 }

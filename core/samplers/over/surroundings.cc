@@ -6,9 +6,9 @@ namespace isoclass {
 
 absl::StatusOr<Surroundings> Surroundings::Of(StepContext& step, std::string_view parameter) {
   Surroundings surroundings;
-  ISOCLASS_ASSIGN_OR_RETURN(surroundings.k_, step.NeighborCount(parameter, step.targets()));
+  ISOCLASS_ASSIGN_OR_RETURN(surroundings.k_, step.NeighborCount(parameter));
   const std::vector<RowId> rows = step.RowsOf(step.targets());
-  ISOCLASS_ASSIGN_OR_RETURN(surroundings.search_, step.SearchAllRows(rows.size()));
+  surroundings.search_ = step.SearchAllRows(rows.size());
   ISOCLASS_ASSIGN_OR_RETURN(const std::vector<uint32_t> counts,
                             surroundings.search_->CountForeign(rows, surroundings.k_));
   surroundings.counts_.resize(step.classes().size());
@@ -18,16 +18,26 @@ absl::StatusOr<Surroundings> Surroundings::Of(StepContext& step, std::string_vie
   return surroundings;
 }
 
+Exposure ExposureOf(size_t foreign, size_t neighbors) {
+  if (foreign == neighbors) return Exposure::kNoise;
+  return 2 * foreign >= neighbors ? Exposure::kDanger : Exposure::kSafe;
+}
+
 std::vector<RowId> Surroundings::RowsWith(Exposure exposure, ClassId label) const {
-  const auto exposure_of = [&](size_t foreign) {
-    if (foreign == k_) return Exposure::kNoise;
-    return 2 * foreign >= k_ ? Exposure::kDanger : Exposure::kSafe;
-  };
-  std::vector<RowId> rows;
-  for (size_t i = 0; i < counts_[label].size(); ++i) {
-    if (exposure_of(counts_[label][i]) == exposure) rows.push_back(static_cast<RowId>(i));
-  }
-  return rows;
+  return RowsWhere(counts_[label].size(),
+                   [&](RowId row) { return ExposureOf(counts_[label][row], k_) == exposure; });
+}
+
+std::vector<RowId> Surroundings::RowsWithout(Exposure exposure, ClassId label) const {
+  return RowsWhere(counts_[label].size(),
+                   [&](RowId row) { return ExposureOf(counts_[label][row], k_) != exposure; });
+}
+
+Parameter MNeighborsParameter() {
+  return Parameter::Neighbors("m_neighbors",
+                              "Nearest rows that place a row on the border: at least half of them, "
+                              "but not all, of other classes.",
+                              10);
 }
 
 }  // namespace isoclass

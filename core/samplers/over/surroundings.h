@@ -19,16 +19,21 @@ enum class Exposure : uint8_t {
   kNoise,   // All.
 };
 
+Exposure ExposureOf(size_t foreign, size_t neighbors);
+
 class Surroundings {
  public:
   // Looks at as many nearest rows of any class as `parameter` says.
   static absl::StatusOr<Surroundings> Of(StepContext& step, std::string_view parameter);
+
+  size_t k() const { return k_; }
 
   // For each row of a targeted class, how many of those neighbours are of another class.
   std::span<const uint32_t> ForeignCounts(ClassId label) const { return counts_[label]; }
 
   // Indices into the rows of a targeted class.
   std::vector<RowId> RowsWith(Exposure exposure, ClassId label) const;
+  std::vector<RowId> RowsWithout(Exposure exposure, ClassId label) const;
 
   // Over all the step's rows, for further questions.
   const NeighborSearch& search() const { return *search_; }
@@ -38,5 +43,7 @@ class Surroundings {
   std::unique_ptr<NeighborSearch> search_;
   std::vector<std::vector<uint32_t>> counts_;
 };
+
+Parameter MNeighborsParameter();
 
 }  // namespace isoclass

@@ -1,32 +1,96 @@
 #include "core/samplers/under/cleaning.h"
 
+#include <algorithm>
+
 #include "core/base/status.h"
 #include "core/job/warning.h"
 
 namespace isoclass {
 
-absl::StatusOr<Outcome> RemoveRows(StepContext& step, std::span<const RowId> condemned) {
-  const std::vector<ClassId>& labels = step.data().labels;
-  std::vector<size_t> losses(step.classes().size());
+Cleaning::Cleaning(StepContext& step)
+    : step_(step),
+      present_(step.data().rows(), 1),
+      sizes_(step.sizes().begin(), step.sizes().end()) {}
+
+absl::StatusOr<Cleaning::Pass> Cleaning::Remove(std::span<const RowId> condemned,
+                                                std::span<const Target> targets) {
+  const std::vector<ClassId>& labels = step_.data().labels;
+  std::vector<size_t> losses(sizes_.size());
   for (const RowId row : condemned) ++losses[labels[row]];
-
-  std::vector<bool> may_lose(losses.size());
-  for (const Target& target : step.targets()) {
+  Pass pass;
+  std::vector<bool> loses(sizes_.size());
+  for (const Target& target : targets) {
     const size_t lost = losses[target.label];
-    may_lose[target.label] = lost < target.size;
-    if (lost == target.size) {
-      ISOCLASS_RETURN_IF_ERROR(step.Warn(warning_code::kClassSpared, target.label,
-                                         "would have lost every row, so it stays as it was"));
-    } else if (2 * lost > target.size) {
-      ISOCLASS_RETURN_IF_ERROR(
-          step.Warn(warning_code::kHeavyCleaning, target.label,
-                    absl::StrCat("loses ", lost, " of its ", target.size, " rows")));
+    if (lost == sizes_[target.label]) {
+      pass.spared_a_class = true;
+      ISOCLASS_RETURN_IF_ERROR(step_.Warn(warning_code::kClassSpared, target.label,
+                                          "would have lost every row, so it stays as it was"));
+      continue;
     }
+    loses[target.label] = true;
+    sizes_[target.label] -= lost;
+    pass.removed += lost;
   }
+  for (const RowId row : condemned) {
+    if (loses[labels[row]]) present_[row] = 0;
+  }
+  return pass;
+}
 
-  Outcome outcome{.keep = RowMask(labels.size(), 1)};
-  for (const RowId row : condemned) outcome.keep[row] = may_lose[labels[row]] ? 0 : 1;
-  return outcome;
+absl::StatusOr<Outcome> Cleaning::Finish() && {
+  for (ClassId label = 0; label < sizes_.size(); ++label) {
+    const size_t before = step_.SizeOf(label);
+    if (2 * sizes_[label] >= before) continue;
+    ISOCLASS_RETURN_IF_ERROR(
+        step_.Warn(warning_code::kHeavyCleaning, label,
+                   absl::StrCat("loses ", before - sizes_[label], " of its ", before, " rows")));
+  }
+  return Outcome{.keep = std::move(present_)};
+}
+
+absl::StatusOr<Outcome> RemoveRows(StepContext& step, std::span<const RowId> condemned) {
+  Cleaning cleaning(step);
+  ISOCLASS_RETURN_IF_ERROR(cleaning.Remove(condemned, step.targets()).status());
+  return std::move(cleaning).Finish();
+}
+
+// Every link has an end outside the largest class. So search from those rows, and then only from
+// the rows of the largest class that they point to.
+absl::StatusOr<std::vector<RowId>> TomekLinkedRows(StepContext& step, const Dataset& data) {
+  RowMask asked(data.rows());
+  std::ranges::transform(data.labels, asked.begin(),
+                         [largest = step.Majority()](ClassId label) { return label != largest; });
+  std::vector<RowId> rows = RowsIn(asked);
+  const NeighborSearch search({step.metric(), data.features}, data.labels, rows.size(),
+                              step.monitor());
+  std::vector<RowId> nearest(data.rows(), kNoRow);
+  const auto ask = [&](std::span<const RowId> queries) -> absl::Status {
+    ISOCLASS_ASSIGN_OR_RETURN(const std::vector<RowId> found, search.NearestForeign(queries, 1));
+    for (size_t i = 0; i < queries.size(); ++i) nearest[queries[i]] = found[i];
+    return absl::OkStatus();
+  };
+  ISOCLASS_RETURN_IF_ERROR(ask(rows));
+  const size_t outside = rows.size();
+  for (size_t i = 0; i < outside; ++i) {
+    const RowId other = nearest[rows[i]];
+    if (other != kNoRow && std::exchange(asked[other], 1) == 0) rows.push_back(other);
+  }
+  ISOCLASS_RETURN_IF_ERROR(ask(std::span(rows).subspan(outside)));
+  std::erase_if(rows,
+                [&](RowId row) { return nearest[row] == kNoRow || nearest[nearest[row]] != row; });
+  return rows;
+}
+
+ClassId Winner(std::span<ClassId> votes) {
+  std::ranges::sort(votes);
+  ClassId winner = 0;
+  ptrdiff_t most = 0;
+  for (auto run = votes.begin(); run != votes.end();) {
+    const auto end = std::upper_bound(run, votes.end(), *run);
+    if (end - run > most) std::tie(winner, most) = std::pair(*run, end - run);
+    run = end;
+  }
+  return winner;
 }
 
 }  // namespace isoclass

@@ -1,48 +1,46 @@
-#include <algorithm>
+// enn, and the two methods that repeat it.
+
+#include <numeric>
 
 #include "core/base/status.h"
 #include "core/samplers/methods.h"
 #include "core/samplers/under/cleaning.h"
+#include "core/samplers/under/editing.h"
 
 namespace isoclass {
 namespace {
 
-// Ties go to the lowest label.
-ClassId Vote(std::span<const RowId> voters, std::span<const ClassId> labels,
-             std::vector<ClassId>& votes) {
-  votes.clear();
-  for (const RowId voter : voters) votes.push_back(labels[voter]);
-  std::ranges::sort(votes);
-  ClassId winner = 0;
-  ptrdiff_t most = 0;
-  for (auto run = votes.begin(); run != votes.end();) {
-    const auto end = std::upper_bound(run, votes.end(), *run);
-    if (end - run > most) std::tie(winner, most) = std::pair(*run, end - run);
-    run = end;
-  }
-  return winner;
+bool ByVote(const StepContext& step) { return step.arguments().Choice("kind_sel") == "mode"; }
+
+absl::StatusOr<Outcome> RunOnce(StepContext& step) {
+  ISOCLASS_ASSIGN_OR_RETURN(const size_t k, step.NeighborCount("n_neighbors"));
+  ISOCLASS_ASSIGN_OR_RETURN(const std::vector<RowId> condemned,
+                            Editing(step, ByVote(step)).Condemned(step.RowsOf(step.targets()), k));
+  return RemoveRows(step, condemned);
 }
 
-absl::StatusOr<Outcome> Run(StepContext& step) {
-  ISOCLASS_ASSIGN_OR_RETURN(const size_t k, step.NeighborCount("n_neighbors", step.targets()));
-  const std::vector<RowId> judged = step.RowsOf(step.targets());
-  ISOCLASS_ASSIGN_OR_RETURN(const auto search, step.SearchAllRows(judged.size()));
-  ISOCLASS_ASSIGN_OR_RETURN(const std::vector<RowId> foreign, search->NearestForeign(judged, k));
-  std::vector<RowId> disputed;
-  for (size_t i = 0; i < judged.size(); ++i) {
-    if (foreign[i] != kNoRow) disputed.push_back(judged[i]);
-  }
-  if (step.arguments().Choice("kind_sel") == "all") return RemoveRows(step, disputed);
+absl::StatusOr<Outcome> RunRepeatedly(StepContext& step) {
+  ISOCLASS_ASSIGN_OR_RETURN(const size_t k, step.NeighborCount("n_neighbors"));
+  return Editing(step, ByVote(step))
+      .Repeat(std::vector(step.arguments().Count("max_iter"), k), /*allow_minority=*/false);
+}
 
-  // Only a row with a foreign neighbour can lose the vote, so only those need their lists.
-  ISOCLASS_ASSIGN_OR_RETURN(const NeighborLists neighbors, search->Nearest(disputed, k));
-  const std::vector<ClassId>& labels = step.data().labels;
-  std::vector<RowId> outvoted;
-  std::vector<ClassId> votes;
-  for (size_t i = 0; i < disputed.size(); ++i) {
-    if (Vote(neighbors[i], labels, votes) != labels[disputed[i]]) outvoted.push_back(disputed[i]);
-  }
-  return RemoveRows(step, outvoted);
+absl::StatusOr<Outcome> RunWithEachCount(StepContext& step) {
+  ISOCLASS_ASSIGN_OR_RETURN(const size_t k, step.NeighborCount("n_neighbors"));
+  std::vector<size_t> counts(k);
+  std::iota(counts.begin(), counts.end(), 1);
+  return Editing(step, ByVote(step)).Repeat(counts, step.arguments().Flag("allow_minority"));
+}
+
+std::vector<Parameter> EditingParameters(std::optional<Parameter> more = std::nullopt) {
+  std::vector<Parameter> parameters = {
+      Parameter::Neighbors("n_neighbors", "Nearest rows that judge a row.", 3),
+      Parameter::Choice(
+          "kind_sel",
+          "A row stays if all of them, or the commonest class among them, agree with it.",
+          {"all", "mode"})};
+  if (more) parameters.push_back(*more);
+  return parameters;
 }
 
 }  // namespace
@@ -53,12 +51,33 @@ Method methods::Enn() {
           .citation = "Wilson 1972",
           .notes = "The defaults are imbalanced-learn's; Wilson's own rule is mode on every class.",
           .direction = Direction::kClean,
-          .parameters = {Parameter::Neighbors("n_neighbors", "Nearest rows that judge a row.", 3),
-                         Parameter::Choice("kind_sel",
-                                           "A row stays if all of them, or the commonest class "
-                                           "among them, agree with it.",
-                                           {"all", "mode"})},
-          .run = Run};
+          .parameters = EditingParameters(),
+          .run = RunOnce};
+}
+
+Method methods::RepeatedEnn() {
+  return {
+      .name = "repeated_enn",
+      .summary = "Runs enn on the survivors again and again, until nothing more goes.",
+      .citation = "Tomek 1976",
+      .notes =
+          "It also stops once another class is smaller than the minority was, and keeps that pass.",
+      .direction = Direction::kClean,
+      .parameters =
+          EditingParameters(Parameter::Integer("max_iter", "The most passes.", 100, 1, 100'000)),
+      .run = RunRepeatedly};
+}
+
+Method methods::AllKnn() {
+  return {
+      .name = "all_knn",
+      .summary = "Runs enn with 1 neighbour, then 2, and so on, each on the survivors of the last.",
+      .citation = "Tomek 1976",
+      .direction = Direction::kClean,
+      .parameters = EditingParameters(
+          Parameter::Flag("allow_minority",
+                          "Whether to go on once another class is smaller than the minority was.")),
+      .run = RunWithEachCount};
 }
 
 }  // namespace isoclass

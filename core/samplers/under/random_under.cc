@@ -41,6 +41,7 @@ Method methods::RandomUnder() {
           .parameters = {Parameter::Flag("replacement",
                                          "Whether a row may be drawn again; a repeat is an added "
                                          "row.")},
+          .measures = false,
           .run = Run};
 }
 

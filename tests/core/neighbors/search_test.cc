@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "core/job/random.h"
+#include "core/neighbors/reference_search.h"
 #include "hwy/targets.h"
 #include "tests/support/matchers.h"
 #include "tests/support/tables.h"
@@ -164,13 +165,99 @@ TEST_P(SearchTest, EqualsTheNaiveLoopOnEveryTarget) {
       hwy::SetSupportedTargetsForTest(target);
       Monitor monitor;
       // So many expected queries make rotating pay whenever there are rows enough.
-      const NeighborSearch search(metric, data.features, data.labels, 1'000'000, monitor);
+      const NeighborSearch search({metric, data.features}, data.labels, 1'000'000, monitor);
       for (const size_t k : {size_t{1}, size_t{5}, most}) {
         ASSERT_NO_FATAL_FAILURE(ExpectNaiveAnswers(search, data.labels, queries, naive, k));
       }
     }
     hwy::SetSupportedTargetsForTest(0);
   }
+}
+
+TEST_P(SearchTest, PassesOverRowsThatAreNotPresent) {
+  const Dataset data = MakeData(GetParam(), {0.8});
+  const Metric metric = Metric::Fit(data, Scale::kNone).value();
+  RowMask present(data.rows(), 1);
+  for (size_t row = 0; row < present.size(); row += 3) present[row] = 0;
+  const std::vector<RowId> rows = RowsIn(present);
+  const Points points = metric.Load(data.features, rows);
+  const std::vector<ClassId> labels = Pick(data.labels, rows);
+  const std::vector<RowId> asking = AllRows(std::min<size_t>(rows.size(), 200));
+  std::vector<std::vector<RowId>> naive;
+  for (const RowId i : asking)
+    naive.push_back(Pick(rows, NaiveNearest(metric, points, labels, i, 3)));
+
+  Monitor monitor;
+  NeighborSearch search({metric, data.features}, data.labels, data.rows(), monitor);
+  search.SetPresent(present);
+  ExpectNaiveAnswers(search, data.labels, Pick(rows, asking), naive, 3);
+}
+
+// Every reference as seen from `query`, nearest first.
+std::vector<std::pair<double, RowId>> NaiveRanking(const Metric& metric, const Points& references,
+                                                   Point query) {
+  std::vector<std::pair<double, RowId>> ranking;
+  for (const RowId row : AllRows(references.size()))
+    ranking.emplace_back(metric.Between(query, references[row]), row);
+  std::ranges::sort(ranking);
+  return ranking;
+}
+
+void ExpectNaiveReferences(const Dataset& data, size_t query_count) {
+  const Metric metric = Metric::Fit(data, Scale::kStandard).value();
+  const Points all = metric.Load(data.features, AllRows(data.rows()));
+  const Points references = all.Take(RowsWhere(all.size(), [](RowId row) { return row % 4 != 0; }));
+  Monitor monitor;
+  const ReferenceSearch search({metric, references}, {}, all.size(), monitor);
+  const std::vector<RowId> queries = AllRows(std::min(all.size(), query_count));
+  const Matches nearest = search.Nearest(all, {.queries = queries, .k = 4}).value();
+  std::vector<double> limits;
+  for (const RowId query : queries) limits.push_back(nearest[query][query % 4].distance);
+  const Matches any =
+      search.Nearest(all, {.queries = queries, .k = 3, .limits = limits, .any_will_do = true})
+          .value();
+  std::vector<size_t> visited(queries.size());
+  ASSERT_TRUE(search
+                  .VisitWithin(all, {.queries = queries, .limits = limits},
+                               [&](size_t query, Match) { ++visited[query]; })
+                  .ok());
+
+  for (const RowId query : queries) {
+    const auto ranking = NaiveRanking(metric, references, all[query]);
+    for (size_t i = 0; i < 4; ++i)
+      ASSERT_EQ(std::pair(nearest[query][i].distance, nearest[query][i].row), ranking[i]);
+    const size_t within =
+        std::ranges::count_if(ranking, [&](auto entry) { return entry.first <= limits[query]; });
+    ASSERT_EQ(visited[query], within);
+    ASSERT_EQ(3 - std::ranges::count(any[query], kNoRow, &Match::row), std::min<size_t>(within, 3));
+    ASSERT_LE(any[query].back().distance, limits[query]);
+  }
+}
+
+TEST_P(SearchTest, FindsTheSameReferencesAsTheNaiveLoop) {
+  ExpectNaiveReferences(MakeData(GetParam(), {}), 150);
+}
+
+TEST(Search, ReordersManyQueriesOfALargeTreeWithoutMixingThemUp) {
+  ExpectNaiveReferences(MakeData({"", 12'000, 3, Normal}, {}), 1100);
+}
+
+TEST(Search, IsExactBetweenDistributions) {
+  Random random(1);
+  const Metric metric = Metric::OfDistributions(3, 5);
+  Points points = metric.Allocate(800);
+  for (size_t i = 0; i < points.size(); ++i) {
+    double* numbers = points.mutable_numbers(i);
+    std::fill_n(numbers, points.number_width(), 0);
+    for (size_t draw = 0; draw < 30; ++draw) numbers[(draw % 3 * 5) + random.Below(5)] += 0.1;
+  }
+  const std::vector<ClassId> labels(points.size());
+  const std::vector<RowId> queries = AllRows(points.size());
+  std::vector<std::vector<RowId>> naive;
+  for (const RowId query : queries) naive.push_back(NaiveNearest(metric, points, labels, query, 5));
+  Monitor monitor;
+  ExpectNaiveAnswers(NeighborSearch({metric, points}, {}, points.size(), monitor), labels, queries,
+                     naive, 5);
 }
 
 INSTANTIATE_TEST_SUITE_P(Scenarios, SearchTest, testing::ValuesIn(Scenarios()),
@@ -183,7 +270,7 @@ TEST(Search, StopsWhenCancelledInMidPass) {
   Monitor monitor(stop.get_token(), [&](const Progress& progress) {
     if (progress.done > 0 && stop.request_stop()) done_when_stopped = progress.done;
   });
-  const NeighborSearch search(Metric::Fit(data, Scale::kNone).value(), data.features, {},
+  const NeighborSearch search({Metric::Fit(data, Scale::kNone).value(), data.features}, {},
                               data.rows(), monitor);
   EXPECT_TRUE(
       Fails(search.Nearest(AllRows(data.rows()), 200), "cancelled", absl::StatusCode::kCancelled));

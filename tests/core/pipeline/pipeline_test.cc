@@ -205,7 +205,7 @@ TEST(Chains, RowsBetweenStepsRespectTheMemoryLimit) {
   Monitor monitor;
   EXPECT_EQ(Resample(table, {.steps = many}, monitor, 1 << 20)->added_rows(), 999'999'980);
   EXPECT_TRUE(Fails(Resample(table, {.steps = many + ",enn"}, monitor, 1 << 20),
-                    "enn (step 2 of 2): its input of 1000000100 rows",
+                    "bytes for its input of 1000000100 rows; the memory limit is 1048576",
                     absl::StatusCode::kResourceExhausted));
 }
 

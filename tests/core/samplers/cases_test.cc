@@ -80,6 +80,19 @@ TEST(Cases, BorderlineSmoteFallsBackWithoutABorder) {
   EXPECT_TRUE(Fails(TryJob(table, {.steps = "borderline_smote", .strict = true}), "'b'", kStrict));
 }
 
+TEST(Cases, KMeansSmoteFallsBackWithoutACluster) {
+  const Output output = RunSteps(TwoClasses(Range(0, 39), Range(2.5, 37.5, 5)), "kmeans_smote");
+  EXPECT_EQ(CountsOf(output.table), (Counts{{"a", 40}, {"b", 40}}));
+  EXPECT_THAT(WarningsOf(output), ElementsAre("no_eligible_rows:b"));
+}
+
+TEST(Cases, QuadraticMethodsRefuseAHugeClass) {
+  const Table table = TwoClasses(Range(0, 60'000), Range(0, 50'000));
+  EXPECT_TRUE(Fails(TryJob(table, {.steps = "mwmote"}),
+                    "'b' has 50001 rows; this method can grow a class of at most 20000"));
+  EXPECT_TRUE(Fails(TryJob(table, {.steps = "ohit"}), "at most 50000"));
+}
+
 TEST(Cases, AFlagKeepsItsShareAsABoolOrANumber) {
   std::vector<uint8_t> flags(1000, 0);
   flags.insert(flags.end(), {0, 1, 0, 1, 0, 1});
@@ -194,6 +207,12 @@ TEST(Cases, CleanersOnOneColumn) {
   EXPECT_THAT(removed("tomek_links(sampling_strategy=all)"), ElementsAre(4, 8));
   EXPECT_THAT(removed("tomek_links(sampling_strategy=[b])"), ElementsAre(8));
   EXPECT_THAT(removed("enn"), ElementsAre(3, 4, 5, 6, 7));
+  EXPECT_THAT(removed("repeated_enn"), ElementsAre(3, 4, 5, 6, 7));
+  EXPECT_THAT(removed("all_knn"), ElementsAre(3, 4, 5, 6, 7));
+  EXPECT_THAT(removed("neighbourhood_cleaning"), ElementsAre(3, 4, 5, 7));
+  EXPECT_THAT(removed("near_miss"), ElementsAre(0, 1, 2, 3));
+  EXPECT_THAT(removed("near_miss(version=2)"), ElementsAre(0, 1, 2, 3));
+  EXPECT_THAT(removed("near_miss(version=3)"), ElementsAre(0, 1, 2, 7));
   EXPECT_THAT(removed("enn(kind_sel=mode)"), ElementsAre(7));
   EXPECT_THAT(WarningsOf(RunSteps(table, "enn")), ElementsAre("heavy_cleaning:a"));
 }

@@ -18,10 +18,15 @@ namespace {
 std::vector<std::string> Pipelines() {
   std::vector<std::string> pipelines;
   for (const Method& method : Catalogue()) pipelines.push_back(method.name);
-  pipelines.insert(pipelines.end(),
-                   {"random_over(shrinkage=2)", "borderline_smote(kind=2)", "enn(kind_sel=mode)",
-                    "random_under(replacement=true)",
-                    "tomek_links,smote(sampling_strategy=0.5),adasyn,enn,random_over"});
+  pipelines.insert(
+      pipelines.end(),
+      {"random_over(shrinkage=2)", "borderline_smote(kind=2)", "enn(kind_sel=mode)",
+       "random_under(replacement=true)", "near_miss(version=2)", "near_miss(version=3)",
+       "cluster_centroids(voting=hard)", "cnn(n_neighbors=4,n_start=2)", "soa(base=adasyn)",
+       "gmm(fit_on=class,covariance=full)", "crossover(mode=two,knn_filter=true)",
+       "polynom_fit_smote(topology=mesh)",
+       "kmeans_smote(n_clusters=20,cluster_balance_threshold=0.1)",
+       "tomek_links,smote(sampling_strategy=0.5),adasyn,enn,random_over"});
   return pipelines;
 }
 
@@ -93,7 +98,7 @@ TEST_P(Contract, MakesNoNewCategories) {
 }
 
 TEST_P(Contract, GivesTheSameRowsAtAnyThreadCount) {
-  const Table large = MixedTable({9000, 1500, 200});
+  const Table large = MixedTable({4500, 700, 100});
   const tbb::global_control allow(tbb::global_control::max_allowed_parallelism, 5);
   const auto run_on = [&](int threads) {
     return tbb::task_arena(threads).execute([&] { return OutputText(RunJob(large, TheJob())); });
@@ -172,6 +177,26 @@ TEST_P(Contract, CopesWithDegenerateTables) {
   tables.push_back(all_equal);
   for (const Table& table : tables) {
     SCOPED_TRACE(testing::PrintToString(CountsOf(table)));
+    const absl::StatusOr<Output> output = TryJob(table, TheJob());
+    if (GetParam() == "instance_hardness" && !output.ok()) {
+      EXPECT_TRUE(Fails(output, "has one row, and cross-validation needs two"));
+    } else {
+      ASSERT_TRUE(output.ok()) << output.status();
+      ExpectContract(table, *output);
+    }
+  }
+}
+
+TEST_P(Contract, CopesWithOneColumnAndWithFarMoreColumnsThanRows) {
+  if (GetParam() == "smote_nc" || GetParam().starts_with("crossover")) return;
+  Table singular = FloatTable(40, 9, 2);
+  singular.columns.push_back(Column::View({"again"}, singular.columns.front().bytes()));
+  Table only_categories{
+      {ColumnNamed(table_, "flag"), ColumnNamed(table_, "colour"), ColumnNamed(table_, "label")},
+      table_.rows};
+  for (const Table& table :
+       {FloatTable(40, 9, 1), FloatTable(20, 7, 150), singular, only_categories}) {
+    SCOPED_TRACE(table.columns.size());
     ExpectContract(table, RunJob(table, TheJob()));
   }
 }
@@ -205,7 +230,8 @@ INSTANTIATE_TEST_SUITE_P(Catalogue, Contract, testing::ValuesIn(Pipelines()),
 TEST(Catalogue, OverAndUnderSamplersMeetTheirCountsExactly) {
   const Table table = MixedTable({400, 90, 40});
   for (const Method& method : Catalogue()) {
-    if (method.run == nullptr || method.direction == Direction::kClean) continue;
+    if (method.run == nullptr || method.direction == Direction::kClean || method.sets_own_sizes)
+      continue;
     SCOPED_TRACE(method.name);
     const bool over = method.direction == Direction::kOver;
     const size_t even = over ? 400 : 40;

@@ -1,6 +1,7 @@
 """Times each client beside the C++ one, from memory to memory on loopback."""
 
 import argparse
+import itertools
 import re
 import shutil
 import tempfile
@@ -15,7 +16,9 @@ from tests.conformance.packages import INSTALLERS
 from tests.support.servers import Server
 
 TABLE = "generated 1,000,000 x 32"
-REPEATS = 10
+# The clients take turns, so that a busy spell on the machine does not fall on one alone.
+ROUNDS = 3
+REPEATS = 5
 # The greatest ratio to the C++ client's time that the project aims for.
 TARGET = 2
 
@@ -27,12 +30,14 @@ def measure(request: Request, server: Server, folder: Path) -> dict[str, list[fl
     for language, install in INSTALLERS.items():
         (folder / language).mkdir()
         drivers[language] = install(folder / language, server.address).driver
-    times, reference, output = {}, None, folder / "result"
-    for language, driver in drivers.items():
-        times[language] = drive(driver, server.address, folder, output, REPEATS)
-        result = request.read_result(output)
-        reference = reference or result
-        checks.require(not differing_columns(reference, result), f"{language}'s result differs")
+    times: dict[str, list[float]] = {language: [] for language in drivers}
+    reference, output = None, folder / "result"
+    for turn, (language, driver) in itertools.product(range(ROUNDS), drivers.items()):
+        times[language] += drive(driver, server.address, folder, output, REPEATS)
+        if turn == 0:
+            result = request.read_result(output)
+            reference = reference or result
+            checks.require(not differing_columns(reference, result), f"{language}'s result differs")
         shutil.rmtree(output)
     return times
 
@@ -50,7 +55,14 @@ def main() -> None:
     with Server() as server, tempfile.TemporaryDirectory() as folder:
         times = measure(Request(table, "smote", {"unscaled": True}), server, Path(folder))
 
-    titles = ["Client", "Work", "First call", f"Best of {REPEATS}", "Ratio to C++", "Target"]
+    titles = [
+        "Client",
+        "Work",
+        "First call",
+        f"Best of {ROUNDS * REPEATS}",
+        "Ratio to C++",
+        "Target",
+    ]
     print_row(titles)
     print_row(["---"] * len(titles))
     for language, seconds in times.items():

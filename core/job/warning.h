@@ -22,6 +22,7 @@ inline constexpr std::string_view kIdLikeFeature = "id_like_feature";
 inline constexpr std::string_view kMinorityTie = "minority_tie";
 inline constexpr std::string_view kMixedComponent = "mixed_component";
 inline constexpr std::string_view kNoEligibleRows = "no_eligible_rows";
+inline constexpr std::string_view kSimilarLabels = "similar_labels";
 inline constexpr std::string_view kSingleClassGroup = "single_class_group";
 inline constexpr std::string_view kSingleRowClass = "single_row_class";
 }  // namespace warning_code

@@ -77,6 +77,19 @@ absl::StatusOr<ChainResult> RunGroups(const Table& table, const Column& group_co
   return whole;
 }
 
+std::vector<Warning> LabelWarnings(const Classes& classes) {
+  std::vector<Warning> warnings;
+  for (const auto& [first, second] : classes.LookAlikes()) {
+    const std::vector<std::string>& names = classes.names();
+    warnings.push_back({.code = std::string(warning_code::kSimilarLabels),
+                        .message = absl::StrCat(
+                            "the labels ", Quoted(names[first]), " and ", Quoted(names[second]),
+                            " count as two classes; spell them alike if they are one"),
+                        .label = names[second]});
+  }
+  return warnings;
+}
+
 absl::StatusOr<Resampling> Run(const Table& table, const Job& job, Monitor& monitor,
                                size_t memory_limit) {
   const auto start = std::chrono::steady_clock::now();
@@ -93,6 +106,8 @@ absl::StatusOr<Resampling> Run(const Table& table, const Job& job, Monitor& moni
                    Quoted(classes.names().front()), "; resampling needs at least two");
   }
   ISOCLASS_RETURN_IF_ERROR(CheckLabels(plan, classes));
+  const std::vector<Warning> warnings = LabelWarnings(classes);
+  if (job.strict && !warnings.empty()) return StrictError(warnings.front());
 
   const ChainOptions options{.job = job, .plan = plan, .memory_limit = memory_limit};
   const Table group = table.WithRole(Role::kGroup);
@@ -103,6 +118,7 @@ absl::StatusOr<Resampling> Run(const Table& table, const Job& job, Monitor& moni
           ? RunChain(std::move(data), classes, options, monitor, keep)
           : RunGroups(table, group.columns.front(), classes, options, monitor, keep));
   const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+  for (const Warning& warning : warnings) result.report.Add(warning);
   result.report.seconds = taken.count();
   return Resampling(table, std::move(keep), std::move(result.added), std::move(result.report));
 }

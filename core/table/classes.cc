@@ -2,8 +2,10 @@
 
 #include <cmath>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
+#include "absl/strings/strip.h"
 #include "core/base/status.h"
 #include "core/base/text.h"
 #include "core/table/codebook.h"
@@ -64,6 +66,17 @@ absl::StatusOr<ClassId> Classes::Find(std::string_view text) const {
   }
   if (const auto found = ids_.find(name); found != ids_.end()) return found->second;
   return Invalid("no class has the label ", Quoted(text), SuggestNearest(text, names_));
+}
+
+std::vector<std::pair<ClassId, ClassId>> Classes::LookAlikes() const {
+  std::vector<std::pair<ClassId, ClassId>> pairs;
+  absl::flat_hash_map<std::string, ClassId> first_like;
+  for (ClassId id = 0; id < size(); ++id) {
+    const std::string_view bare = absl::StripSuffix(absl::StripAsciiWhitespace(names_[id]), ".");
+    const auto [entry, is_new] = first_like.try_emplace(absl::AsciiStrToLower(bare), id);
+    if (!is_new) pairs.emplace_back(entry->second, id);
+  }
+  return pairs;
 }
 
 }  // namespace isoclass

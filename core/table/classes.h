@@ -3,6 +3,7 @@
 
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
@@ -25,6 +26,10 @@ class Classes {
 
   // The class that a user means by `text`: "1.0" finds the number 1, and "True" the bool.
   absl::StatusOr<ClassId> Find(std::string_view text) const;
+
+  // Pairs of classes whose labels differ only in letter case, surrounding spaces or a final full
+  // stop, and so may be one class typed in two ways.
+  std::vector<std::pair<ClassId, ClassId>> LookAlikes() const;
 
  private:
   Type type_ = Type::kString;

@@ -9,3 +9,6 @@ dependencies:
   - scikit-learn-intelex=2025.11
   - pandas=3.0
   - pyarrow=24.0.0
+  - matplotlib-base=3
+  - pip
+  - seaborn-base # imported by smote-variants, which `./dev bench` adds without its unused TensorFlow

@@ -117,6 +117,11 @@ def test_a_stray_cell_among_numbers_is_an_error_until_the_user_decides(cli, cell
     assert roles(cli.report(name, "out.csv", "--carry", "size"))["size"] == "carried"
 
 
+def test_the_last_cell_may_span_lines(cli):
+    name = save(cli, 'label,note\na,\nb,"two\n""lines"""\n,\n')
+    assert cli.table(name)["note"].to_pylist() == [None, 'two\n"lines"']
+
+
 def test_nulls_can_be_named(cli):
     name = save(cli, with_column("size", ["oops" if i == 6 else str(i) for i in range(40)]))
     assert cli.table(name, "--nulls", "oops")["size"][6].as_py() is None
@@ -135,6 +140,7 @@ def test_short_lists_of_options_are_categories(cli):
         ("x,label\n", "no rows"),
         ("x,lable\n1,a\n", "no column is named 'label'; did you mean 'lable'?"),
         ("x,label\n1,a\n2,b,3\n", "a row has 3 cells, but the header has 2: '2,b,3'"),
+        ('label,note\na,\nb,"oops\na,\nb,\n', "row 1 opens a quote that never closes"),
         ("x,label\n1,a\n2,\n", "row 1 of the label column 'label' is null"),
         ("x,label\n1,a\n2,a\ninf,b\n", "row 2 of column 'x' is inf"),
         ("x,x,label\n1,1,a\n2,2,b\n", "two columns are named 'x'"),

@@ -2,6 +2,7 @@
 
 import inspect
 import pickle
+import subprocess
 from collections import Counter
 
 import imblearn
@@ -24,6 +25,7 @@ from isoclass.combine import SMOTEENN, SMOTETomek
 from isoclass.over_sampling import SMOTE, SMOTENC, BorderlineSMOTE, RandomOverSampler
 from isoclass.under_sampling import EditedNearestNeighbours, RandomUnderSampler, TomekLinks
 from tests.python.tables import blobs
+from tests.support.servers import BIN
 
 pytestmark = pytest.mark.filterwarnings("ignore::isoclass.IsoclassWarning")
 
@@ -190,3 +192,16 @@ def test_a_subclass_may_write_its_own_constructor():
 def test_an_argument_that_cannot_be_honoured_is_an_error(sampler, message):
     with pytest.raises(isoclass.InvalidArgumentError, match=message):
         sampler.fit_resample(X, y)
+
+
+def test_every_method_has_a_class():
+    listing = subprocess.check_output([BIN / "isoclass", "methods"], text=True)
+    methods = {line.split()[0] for line in listing.splitlines() if line.startswith("  ")}
+    by_parts = {"smote_enn", "smote_tomek"}
+    assert {getattr(kind, "_method", None) for kind in CLASSES} - {None} == methods - by_parts
+
+
+@pytest.mark.parametrize("kind", [kind for kind in CLASSES if kind not in PEERS])
+def test_the_other_classes_have_the_defaults_of_their_methods(kind):
+    wanted = isoclass.resample(X, y, steps=kind._method, scale="none").data
+    assert same(example(kind).fit_resample(X, y), wanted)

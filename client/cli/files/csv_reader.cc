@@ -63,6 +63,20 @@ absl::StatusOr<TablePtr> ReadText(const std::shared_ptr<arrow::Buffer>& buffer, 
   return table;
 }
 
+// A quote that opens in the last column and never closes would swallow the rows after it.
+absl::Status CheckLastQuote(std::string_view text, const arrow::Table& cells) {
+  if (cells.num_rows() == 0) return absl::OkStatus();
+  ISOCLASS_ASSIGN_OR_RETURN(const ArrayPtr last,
+                            Combine(cells.columns().back()->Slice(cells.num_rows() - 1)));
+  const std::string_view cell = static_cast<const arrow::LargeStringArray&>(*last).GetView(0);
+  const bool spans_lines = cell.find_first_of("\r\n") != std::string_view::npos;
+  // A closing quote follows an even number of escaped ones.
+  const std::string_view trimmed = text.substr(0, text.find_last_not_of(" \t\r\n,;|") + 1);
+  const size_t final_quotes = trimmed.size() - (trimmed.find_last_not_of('"') + 1);
+  if (!spans_lines || final_quotes % 2 == 1) return absl::OkStatus();
+  return Invalid("row ", cells.num_rows() - 1, " opens a quote that never closes: ", Quoted(cell));
+}
+
 // Spreadsheets save an empty row as nothing but separators.
 absl::StatusOr<TablePtr> WithoutEmptyRows(const TablePtr& cells) {
   RowMask filled(cells->num_rows());
@@ -101,6 +115,7 @@ absl::StatusOr<Source> ReadCsv(const std::shared_ptr<arrow::Buffer>& text,
 
   CsvText csv{.notes = std::vector<ColumnNote>(layout.names.size())};
   ISOCLASS_ASSIGN_OR_RETURN(csv.cells, WithoutEmptyRows(all_rows));
+  ISOCLASS_RETURN_IF_ERROR(CheckLastQuote(view, *csv.cells));
   csv.dialect = {layout.parsing.delimiter, FindDecimalMark(*csv.cells, layout.parsing.delimiter)};
   arrow::FieldVector fields(layout.names.size());
   arrow::ChunkedArrayVector columns(layout.names.size());

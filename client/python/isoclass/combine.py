@@ -9,7 +9,7 @@ from isoclass.errors import InvalidArgumentError
 from isoclass.over_sampling import SMOTE
 from isoclass.under_sampling import EditedNearestNeighbours, TomekLinks
 
-__all__ = ["SMOTEENN", "SMOTETomek"]
+__all__ = ["SMOTEENN", "SMOTEIPF", "SMOTETomek"]
 
 
 class _SmoteThenClean(OverSampler):
@@ -72,3 +72,10 @@ class SMOTETomek(_SmoteThenClean):
     tomek: TomekLinks | None = None
 
     _cleaner: ClassVar[tuple[str, type[Sampler]]] = ("tomek", TomekLinks)
+
+
+class SMOTEIPF(OverSampler, method="smote_ipf"):
+    """Runs SMOTE, then IterativePartitioningFilter on every class. Not in imbalanced-learn."""
+
+    k_neighbors: int = 5
+    n_parts: int = 9

@@ -148,6 +148,14 @@ TEST(Labels, NumbersAndBoolsAreOrderedAndFoundByValue) {
               ElementsAre(3, 2));
 }
 
+TEST(Labels, ThatLookAlikeAreAWarning) {
+  const Table table{{Labels({{"ok", 3}, {"OK", 1}, {" ok.", 1}, {"<5", 1}, {">5", 1}})}, 7};
+  EXPECT_THAT(WarningsOf(RunSteps(table, "random_over")),
+              ElementsAre("similar_labels:OK", "similar_labels:ok"));
+  EXPECT_TRUE(Fails(TryJob(table, {.steps = "random_over", .strict = true}), "' ok.' and 'OK'",
+                    absl::StatusCode::kFailedPrecondition));
+}
+
 TEST(Labels, MustBeClasses) {
   const auto with_labels = [](std::vector<double> labels) {
     const size_t rows = labels.size();

@@ -6,7 +6,7 @@ A sampler names its method and declares its arguments, as a keyword-only datacla
         k_neighbors: int = 5
 
 Each argument that is not in `Sampler._own_arguments` goes to the method under its own name, unless
-it is None. Override `_arguments` to rename or translate one. Declare `random_state` or `n_jobs`
+it is None. Override `_arguments` to translate one. Declare `random_state` or `n_jobs`
 where imbalanced-learn has them.
 """
 
@@ -65,6 +65,10 @@ class Sampler(_Declarative):
     _own_arguments: ClassVar[frozenset[str]] = frozenset(
         {"sampling_strategy", "scale", "server", "random_state", "n_jobs"}
     )
+    # Arguments that the method knows by another name.
+    _renamed: ClassVar[Mapping[str, str]] = {}
+    # Arguments of imbalanced-learn's that take an estimator, and must stay None.
+    _unsupported: ClassVar[tuple[str, ...]] = ()
     # Whether fitting sets sample_indices_.
     _has_sample_indices: ClassVar[bool] = False
     # Whether a pandas result keeps the index labels of its rows.
@@ -93,8 +97,11 @@ class Sampler(_Declarative):
 
     def _arguments(self) -> dict[str, object]:
         """The method's parameters, beside sampling_strategy."""
+        for name in self._unsupported:
+            self._translated(name, {None: None})
         names = (field.name for field in dataclasses.fields(self))
-        return {name: getattr(self, name) for name in names if name not in self._own_arguments}
+        passed = (name for name in names if name not in self._own_arguments)
+        return {self._renamed.get(name, name): getattr(self, name) for name in passed}
 
     def _steps(self, y: Any) -> str:
         strategy = self.sampling_strategy

@@ -44,6 +44,7 @@ add_subdirectory(proto)
 add_subdirectory(server)
 add_subdirectory(client/cpp)
 add_subdirectory(client/cli)
+add_subdirectory(client/python/native)
 
 enable_testing()
 add_subdirectory(tests)

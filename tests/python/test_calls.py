@@ -147,8 +147,7 @@ def test_progress_is_one_line_that_goes_away(server, capsys, monkeypatch):
     assert rest == ""
 
 
-def test_running_in_process_imports_only_what_it_needs(monkeypatch):
-    monkeypatch.setenv("PYTHONPATH", ":".join(sys.path))
+def test_running_in_process_imports_only_what_it_needs():
     script = "import sys, numpy, isoclass; isoclass.resample(numpy.eye(12), [0, 1] * 6)\n"
     script += "print({'grpc', 'polars', 'sklearn'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"

@@ -1,62 +1,73 @@
-"""Times imbalanced-learn in a process of its own, since patching scikit-learn cannot be undone.
+"""Times a sampler class in a process of its own, since patching scikit-learn cannot be undone.
 
-python -m tests.bench.peer plain|intelex METHOD TABLE.arrow RESULT.npz
+python -m tests.bench.peer plain|intelex MODULE.CLASS ARGUMENTS.json array|frame TABLE RESULT.npz
 """
 
+import json
+import pkgutil
+import subprocess
 import sys
 import time
+from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-# A peer is repeated until it has had this long, and its best time counts.
-BUDGET_SECONDS = 5
-MAX_REPEATS = 20
+from tests.support.servers import BIN
+
+PEERS_PYTHON = BIN.parents[1] / ".envs/peers/bin/python"
+
+# A sampler is repeated until it has had this long, and its best time counts.
+BUDGET_SECONDS = 3
+MAX_REPEATS = 50
 
 
-def sampler(method: str, features: pd.DataFrame) -> Any:
-    from imblearn import combine, over_sampling, under_sampling
+def time_class(
+    sampler: str, arguments: Mapping[str, Any], layout: str, table: Path, flavour: str = "plain"
+) -> dict[str, Any]:
+    """Runs this module, in the environment that has `sampler`."""
+    python = sys.executable if sampler.startswith("isoclass.") else PEERS_PYTHON
+    result = table.with_name("timed.npz")
+    options = [flavour, sampler, json.dumps(arguments), layout]
+    subprocess.run([python, "-m", "tests.bench.peer", *options, table, result], check=True)
+    return dict(np.load(result))
 
-    if method == "smote_nc":
+
+def make(sampler: str, arguments: dict[str, Any], features: pd.DataFrame) -> Any:
+    if sampler.endswith(".SMOTENC"):
         text = [j for j, dtype in enumerate(features.dtypes) if dtype.kind not in "if"]
-        return over_sampling.SMOTENC(text, random_state=0)
-    peer = {
-        "adasyn": over_sampling.ADASYN,
-        "borderline_smote": over_sampling.BorderlineSMOTE,
-        "enn": under_sampling.EditedNearestNeighbours,
-        "random_over": over_sampling.RandomOverSampler,
-        "random_under": under_sampling.RandomUnderSampler,
-        "smote": over_sampling.SMOTE,
-        "smote_enn": combine.SMOTEENN,
-        "smote_tomek": combine.SMOTETomek,
-        "tomek_links": under_sampling.TomekLinks,
-    }[method]()
+        arguments = {"categorical_features": text, **arguments}
+    made = pkgutil.resolve_name(sampler)(**arguments)
     wanted = {"random_state": 0, "n_jobs": -1}
-    return peer.set_params(**{k: v for k, v in wanted.items() if k in peer.get_params(deep=False)})
+    made.set_params(**{k: v for k, v in wanted.items() if k in made.get_params(deep=False)})
+    return made
 
 
-def main(flavour: str, method: str, table: str, result: str) -> None:
+def main(flavour: str, sampler: str, arguments: str, layout: str, table: str, result: str) -> None:
     if flavour == "intelex":
         from sklearnex import patch_sklearn
 
         patch_sklearn(verbose=False)
-    features = pd.read_feather(table)
-    y = features.pop("label").to_numpy()
-    X = features if method == "smote_nc" else np.ascontiguousarray(features)
+    # The copy is consolidated and writable, as a frame that has been worked on is.
+    features = pd.read_feather(table).copy()
+    y = features.pop("label")
+    X, y = (features, y) if layout == "frame" else (np.ascontiguousarray(features), y.to_numpy())
 
     times: list[float] = []
     while sum(times) < BUDGET_SECONDS and len(times) < MAX_REPEATS:
-        peer = sampler(method, features)
+        timed = make(sampler, json.loads(arguments), features)
         start = time.perf_counter()
-        _, labels = peer.fit_resample(X, y)
+        rows, labels = timed.fit_resample(X, y)
         times.append(time.perf_counter() - start)
-    danger = getattr(peer, "in_danger_indices", {})
+        del rows
+    danger = getattr(timed, "in_danger_indices", {})
     np.savez(
         result,
         seconds=min(times),
         counts=np.unique(labels, return_counts=True)[1],
-        kept=np.sort(getattr(peer, "sample_indices_", [])),
+        kept=np.sort(getattr(timed, "sample_indices_", [])),
         danger=[row for rows in danger.values() for row in rows],
     )
 

@@ -3,15 +3,14 @@
 import argparse
 import re
 import subprocess
-import sys
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from tests.bench import checks, inputs
+from tests.bench.peer import time_class
 from tests.support.servers import BIN, Server
 
 REPEATS = 5
@@ -38,11 +37,25 @@ CASES = [
 ]
 
 
+PEERS = {
+    "borderline_smote": "over_sampling.BorderlineSMOTE",
+    "enn": "under_sampling.EditedNearestNeighbours",
+    "smote": "over_sampling.SMOTE",
+    "smote_enn": "combine.SMOTEENN",
+    "smote_nc": "over_sampling.SMOTENC",
+    "tomek_links": "under_sampling.TomekLinks",
+}
+
+
 def time_peer(flavour: str, method: str, table: Path) -> checks.PeerResult:
-    result = table.with_name("peer.npz")
-    module = [sys.executable, "-m", "tests.bench.peer"]
-    subprocess.run([*module, flavour, method, table, result], check=True)
-    return dict(np.load(result))
+    layout = "frame" if method == "smote_nc" else "array"
+    return time_class(f"imblearn.{PEERS[method]}", {}, layout, table, flavour)
+
+
+def write_table(source: pd.DataFrame, folder: Path) -> Path:
+    table = folder / "table.arrow"
+    source.to_feather(table, compression="uncompressed", chunksize=len(source))
+    return table
 
 
 def time_client(server: Server, steps: str, table: Path) -> tuple[float, pd.DataFrame]:
@@ -54,8 +67,7 @@ def time_client(server: Server, steps: str, table: Path) -> tuple[float, pd.Data
 
 def measure(case: Case, seed: int, folder: Path) -> list[str]:
     source = inputs.load(case.table, seed)
-    table = folder / "table.arrow"
-    source.to_feather(table, compression="uncompressed", chunksize=len(source))
+    table = write_table(source, folder)
     plain, patched = (time_peer(flavour, case.method, table) for flavour in ("plain", "intelex"))
     with Server() as server:
         seconds, result = time_client(server, case.method, table)
@@ -80,6 +92,12 @@ def print_row(cells: list[str]) -> None:
     print("| " + " | ".join(cells) + " |", flush=True)
 
 
+def print_titles(titles: list[str]) -> None:
+    print()
+    print_row(titles)
+    print_row(["---"] * len(titles))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument(
@@ -89,8 +107,7 @@ def main() -> None:
     options = parser.parse_args()
 
     titles = "Work,Table,imbalanced-learn,with intelex,isoclass,Ratio,Target,Input,Server,Checked"
-    print_row(titles.split(","))
-    print_row(["---"] * len(titles.split(",")))
+    print_titles(titles.split(","))
     for case in CASES:
         if not re.search(options.pattern, f"{case.method} {case.table}"):
             continue

@@ -22,7 +22,8 @@ function(add_native_module target python folder)
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
   target_include_directories(${target} SYSTEM PRIVATE
     ${headers} ${nanobind}/include ${nanobind}/ext/robin_map/include)
-  target_compile_options(${target} PRIVATE -O1)
+  # Debian keeps pyconfig.h outside the folder of headers, where only its own compiler looks.
+  target_compile_options(${target} PRIVATE -O1 -idirafter ${headers}/..)
   target_link_libraries(${target} PRIVATE isoclass_core TBB::tbb)
   target_link_options(${target} PRIVATE
     LINKER:--as-needed LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

@@ -25,13 +25,19 @@ MAX_REPEATS = 50
 
 
 def time_class(
-    sampler: str, arguments: Mapping[str, Any], layout: str, table: Path, flavour: str = "plain"
+    sampler: str,
+    arguments: Mapping[str, Any],
+    layout: str,
+    table: Path,
+    flavour: str = "plain",
+    timeout: float | None = None,
 ) -> dict[str, Any]:
     """Runs this module, in the environment that has `sampler`."""
     python = sys.executable if sampler.startswith("isoclass.") else PEERS_PYTHON
     result = table.with_name("timed.npz")
     options = [flavour, sampler, json.dumps(arguments), layout]
-    subprocess.run([python, "-m", "tests.bench.peer", *options, table, result], check=True)
+    command = [python, "-m", "tests.bench.peer", *options, table, result]
+    subprocess.run(list(map(str, command)), check=True, timeout=timeout)
     return dict(np.load(result))
 
 

@@ -84,7 +84,7 @@ class Scanner {
   static float Appeal(std::span<const Visitor> visitors) {
     float gaps = 0;
 #pragma omp simd reduction(+ : gaps)
-    for (size_t i = 0; i < visitors.size(); ++i) gaps += visitors[i].gap;
+    for (const Visitor& visitor : visitors) gaps += visitor.gap;
     const auto count = static_cast<float>(visitors.size());
     return count * count / (gaps + 0x1p-40F);
   }

@@ -14,14 +14,14 @@ Step StepOf(const Method& method, const Strategy& strategy, const Arguments& arg
 }
 
 template <Method (*Cleaner)()>
-Method SmoteThen(std::string name, std::string citation) {
+Method SmoteThen(const char* name, const char* citation) {
   const Method cleaner = Cleaner();
   std::vector<Parameter> parameters = methods::Smote().parameters;
   parameters.insert(parameters.end(), cleaner.parameters.begin(), cleaner.parameters.end());
   return {
-      .name = std::move(name),
+      .name = name,
       .summary = "Runs smote, then " + cleaner.name + " on every class.",
-      .citation = std::move(citation),
+      .citation = citation,
       .notes = "Real and new rows of any class may go, so the final counts are not the strategy's.",
       .direction = Direction::kOver,
       .parameters = std::move(parameters),

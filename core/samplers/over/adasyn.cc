@@ -1,4 +1,3 @@
-#include "core/base/status.h"
 #include "core/samplers/methods.h"
 #include "core/samplers/over/oversampling.h"
 #include "core/samplers/over/surroundings.h"
@@ -7,10 +6,10 @@ namespace isoclass {
 namespace {
 
 absl::StatusOr<Outcome> Run(StepContext& step) {
-  ISOCLASS_ASSIGN_OR_RETURN(const Surroundings surroundings, Surroundings::Of(step, "n_neighbors"));
-  return InterpolateEachClass(step, [&](Growth& growth) {
-    return DrawAdasyn(growth, "n_neighbors", surroundings.ForeignCounts(growth.label()));
-  });
+  return InterpolateBySurroundings(
+      step, "n_neighbors", [&](Growth& growth, const Surroundings& surroundings) {
+        return DrawAdasyn(growth, "n_neighbors", surroundings.ForeignCounts(growth.label()));
+      });
 }
 
 }  // namespace

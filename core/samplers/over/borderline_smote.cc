@@ -40,17 +40,19 @@ absl::Status DrawTowardsAnyClass(Growth& growth, const NeighborSearch& search,
 }
 
 absl::StatusOr<Outcome> Run(StepContext& step) {
-  ISOCLASS_ASSIGN_OR_RETURN(const Surroundings surroundings, Surroundings::Of(step, "m_neighbors"));
-  return InterpolateEachClass(step, [&](Growth& growth) -> absl::Status {
-    std::vector<RowId> bases = surroundings.RowsWith(Exposure::kDanger, growth.label());
-    if (bases.empty()) return FallBackToSmote(growth, "k_neighbors", "has no rows on its border");
-    if (step.arguments().Count("kind") == 2) {
-      return DrawTowardsAnyClass(growth, surroundings.search(), std::move(bases));
-    }
-    ISOCLASS_ASSIGN_OR_RETURN(auto segments, OwnSegments(growth, "k_neighbors", std::move(bases)));
-    DrawOnSegments(growth, std::move(segments));
-    return absl::OkStatus();
-  });
+  return InterpolateBySurroundings(
+      step, "m_neighbors", [&](Growth& growth, const Surroundings& surroundings) -> absl::Status {
+        std::vector<RowId> bases = surroundings.RowsWith(Exposure::kDanger, growth.label());
+        if (bases.empty())
+          return FallBackToSmote(growth, "k_neighbors", "has no rows on its border");
+        if (step.arguments().Count("kind") == 2) {
+          return DrawTowardsAnyClass(growth, surroundings.search(), std::move(bases));
+        }
+        ISOCLASS_ASSIGN_OR_RETURN(auto segments,
+                                  OwnSegments(growth, "k_neighbors", std::move(bases)));
+        DrawOnSegments(growth, std::move(segments));
+        return absl::OkStatus();
+      });
 }
 
 }  // namespace

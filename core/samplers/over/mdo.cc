@@ -80,10 +80,11 @@ absl::Status GrowClass(Growth& growth, const Surroundings& surroundings,
 }
 
 absl::StatusOr<Outcome> Run(StepContext& step) {
-  ISOCLASS_ASSIGN_OR_RETURN(const Surroundings surroundings, Surroundings::Of(step, "k_neighbors"));
   const Coordinates coordinates(step.metric());
-  return InterpolateEachClass(
-      step, [&](Growth& growth) { return GrowClass(growth, surroundings, coordinates); });
+  return InterpolateBySurroundings(step, "k_neighbors",
+                                   [&](Growth& growth, const Surroundings& surroundings) {
+                                     return GrowClass(growth, surroundings, coordinates);
+                                   });
 }
 
 }  // namespace

@@ -106,9 +106,7 @@ absl::StatusOr<Outcome> Run(StepContext& step) {
         step.CheckMemory(static_cast<double>(AverageLinkageBytes(step.SizeOf(target.label))),
                          "the distances within a class"));
   }
-  ISOCLASS_ASSIGN_OR_RETURN(const Surroundings surroundings, Surroundings::Of(step, "k1"));
-  return InterpolateEachClass(step,
-                              [&](Growth& growth) { return GrowClass(growth, surroundings); });
+  return InterpolateBySurroundings(step, "k1", GrowClass);
 }
 
 }  // namespace

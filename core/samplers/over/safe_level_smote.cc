@@ -37,9 +37,7 @@ absl::Status GrowClass(Growth& growth, const Surroundings& surroundings) {
 }
 
 absl::StatusOr<Outcome> Run(StepContext& step) {
-  ISOCLASS_ASSIGN_OR_RETURN(const Surroundings surroundings, Surroundings::Of(step, "k_neighbors"));
-  return InterpolateEachClass(step,
-                              [&](Growth& growth) { return GrowClass(growth, surroundings); });
+  return InterpolateBySurroundings(step, "k_neighbors", GrowClass);
 }
 
 }  // namespace

@@ -45,11 +45,12 @@ absl::Status GrowClass(Growth& growth, const Surroundings& surroundings, const M
 }
 
 absl::StatusOr<Outcome> Run(StepContext& step) {
-  ISOCLASS_ASSIGN_OR_RETURN(const Surroundings surroundings, Surroundings::Of(step, "k_neighbors"));
   const Metric numbers = step.metric().NumbersOnly();
   const Points all = numbers.Load(step.data().features, AllRows(step.data().rows()));
-  return InterpolateEachClass(
-      step, [&](Growth& growth) { return GrowClass(growth, surroundings, numbers, all); });
+  return InterpolateBySurroundings(step, "k_neighbors",
+                                   [&](Growth& growth, const Surroundings& surroundings) {
+                                     return GrowClass(growth, surroundings, numbers, all);
+                                   });
 }
 
 }  // namespace

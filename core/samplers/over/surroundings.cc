@@ -33,6 +33,13 @@ std::vector<RowId> Surroundings::RowsWithout(Exposure exposure, ClassId label) c
                    [&](RowId row) { return ExposureOf(counts_[label][row], k_) != exposure; });
 }
 
+absl::StatusOr<Outcome> InterpolateBySurroundings(
+    StepContext& step, std::string_view parameter,
+    absl::FunctionRef<absl::Status(Growth&, const Surroundings&)> grow) {
+  ISOCLASS_ASSIGN_OR_RETURN(const Surroundings surroundings, Surroundings::Of(step, parameter));
+  return InterpolateEachClass(step, [&](Growth& growth) { return grow(growth, surroundings); });
+}
+
 Parameter MNeighborsParameter() {
   return Parameter::Neighbors("m_neighbors",
                               "Nearest rows that place a row on the border: at least half of them, "

@@ -9,7 +9,7 @@
 
 #include "absl/status/statusor.h"
 #include "core/neighbors/search.h"
-#include "core/samplers/step_context.h"
+#include "core/samplers/over/oversampling.h"
 
 namespace isoclass {
 
@@ -43,6 +43,11 @@ class Surroundings {
   std::unique_ptr<NeighborSearch> search_;
   std::vector<std::vector<uint32_t>> counts_;
 };
+
+// InterpolateEachClass, with the surroundings that `parameter` says.
+absl::StatusOr<Outcome> InterpolateBySurroundings(
+    StepContext& step, std::string_view parameter,
+    absl::FunctionRef<absl::Status(Growth&, const Surroundings&)> grow);
 
 Parameter MNeighborsParameter();
 

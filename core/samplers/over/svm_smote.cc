@@ -94,9 +94,10 @@ absl::Status GrowClass(Growth& growth, const Surroundings& surroundings,
 
 absl::StatusOr<Outcome> Run(StepContext& step) {
   ISOCLASS_ASSIGN_OR_RETURN(const RowMask is_support, FindSupport(step));
-  ISOCLASS_ASSIGN_OR_RETURN(const Surroundings surroundings, Surroundings::Of(step, "m_neighbors"));
-  return InterpolateEachClass(
-      step, [&](Growth& growth) { return GrowClass(growth, surroundings, is_support); });
+  return InterpolateBySurroundings(step, "m_neighbors",
+                                   [&](Growth& growth, const Surroundings& surroundings) {
+                                     return GrowClass(growth, surroundings, is_support);
+                                   });
 }
 
 }  // namespace

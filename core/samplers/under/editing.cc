@@ -42,7 +42,7 @@ absl::StatusOr<std::vector<RowId>> Editing::Condemned(std::span<const RowId> row
                                                       NeighborLists* witnesses) const {
   ISOCLASS_ASSIGN_OR_RETURN(const std::vector<RowId> foreign,
                             search_->NearestForeign(rows, k, witnesses));
-  const std::vector<RowId> disputed =
+  std::vector<RowId> disputed =
       Pick(rows, RowsWhere(rows.size(), [&](RowId i) { return foreign[i] != kNoRow; }));
   if (!by_vote_) return disputed;
 

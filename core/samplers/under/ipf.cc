@@ -46,9 +46,9 @@ absl::StatusOr<std::vector<RowId>> Noisy(StepContext& step, const TreeData& tree
 
   // A row that half of the trees get right is settled, so the second wave judges few.
   std::vector<size_t> right(step.data().rows());
-  for (const auto& [first, last] :
-       {std::pair(size_t{0}, DivideUp(count, 2)), std::pair(DivideUp(count, 2), count)}) {
-    std::vector<absl::StatusOr<RowMask>> wrong(last - first);
+  const size_t wave = DivideUp(count, 2);
+  for (size_t first = 0; first < count; first += wave) {
+    std::vector<absl::StatusOr<RowMask>> wrong(std::min(wave, count - first));
     ParallelEach(wrong.size(),
                  [&](size_t i) { wrong[i] = Mistakes(step, trees, parts[first + i], rows); });
     for (const auto& mistakes : wrong) {

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from isoclass._backends.base import Allocator, Output
+from isoclass._backends.row_major import leading_matrix
 from isoclass._backends.upload import row_slices
 from isoclass._column import Array, Column
 from isoclass._progress import Listener, Progress
@@ -76,6 +77,7 @@ class Reply:
         self._sizes = sizes
         rows = sizes.kept_rows + sizes.added_rows
         self._columns = self._allocate(rows)
+        self._matrix = leading_matrix(self._columns)
         self._parents = np.empty(rows, np.int32)
         self._partners = np.full(rows, -1, np.int32)
         self._next_row = sizes.kept_rows
@@ -86,10 +88,12 @@ class Reply:
         part = slice(self._next_row, self._next_row + count)
         _require(part.stop <= len(self._parents), "it has too many rows")
         _require(len(rows.chunk.columns) == len(self._columns), "a chunk has the wrong columns")
-        for column, cells in zip(self._columns, rows.chunk.columns, strict=True):
-            _read_into(column.values[part], cells.values)
+        leading = np.empty((self._matrix.shape[1], count), self._matrix.dtype)
+        for j, (column, cells) in enumerate(zip(self._columns, rows.chunk.columns, strict=True)):
+            _read_into(leading[j] if j < len(leading) else column.values[part], cells.values)
             if column.nulls is not None:
                 column.nulls[part] = ~_bits(cells.validity, count) if cells.validity else False
+        self._matrix[part] = leading.T
         parents = self._parents[part]
         _read_into(parents, rows.parents)
         _read_into(self._partners[part], rows.partners)
@@ -102,11 +106,14 @@ class Reply:
         kept = np.flatnonzero(keep)
         _require(len(keep) == self._rows_sent and len(kept) == count, "the kept rows do not add up")
         self._parents[:count] = kept
-        # In runs of rows, since the columns of a row-major matrix share their cache lines.
+        sent_matrix = leading_matrix(self._sent)
+        width = min(sent_matrix.shape[1], self._matrix.shape[1])
         for part in row_slices(self._sent, count):
             rows = part if count == self._rows_sent else kept[part]
-            for source, column in zip(self._sent, self._columns, strict=True):
-                column.values[part] = source.values[rows]
+            self._matrix[part, :width] = sent_matrix[rows, :width]
+            for j, (source, column) in enumerate(zip(self._sent, self._columns, strict=True)):
+                if j >= width:
+                    column.values[part] = source.values[rows]
                 if column.nulls is not None and source.nulls is not None:
                     column.nulls[part] = source.nulls[rows]
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from isoclass._backends.base import Job
-from isoclass._column import Column
+from isoclass._backends.row_major import leading_matrix, transposed
+from isoclass._column import Array, Column
 from isoclass.v1 import job_pb2, table_pb2
 from isoclass.v1.service_pb2 import Header, ResampleRequest
 
@@ -29,8 +30,9 @@ def requests_for(columns: list[Column], job: Job) -> Iterator[ResampleRequest]:
             request = ResampleRequest(chunk={"columns": [{}] * len(columns)})
             request.chunk.columns[index].new_strings.extend(strings)
             yield request
+    matrix = leading_matrix(columns)
     for part in row_slices(columns, rows):
-        yield _chunk(columns, part)
+        yield _chunk(columns, transposed(matrix[part]), part)
 
 
 def _header(columns: list[Column], job: Job, rows: int) -> Header:
@@ -67,13 +69,13 @@ def _string_batches(dictionary: list[str]) -> Iterator[list[str]]:
             first, size = end, 0
 
 
-def _chunk(columns: list[Column], part: slice) -> ResampleRequest:
+def _chunk(columns: list[Column], leading: Array, part: slice) -> ResampleRequest:
     request = ResampleRequest()
     request.chunk.row_count = part.stop - part.start
-    for column in columns:
-        little_endian = column.values.dtype.newbyteorder("<")
+    for j, column in enumerate(columns):
+        values = leading[j] if j < len(leading) else column.values[part]
         cells = request.chunk.columns.add()
-        cells.values = np.ascontiguousarray(column.values[part], little_endian).tobytes()
+        cells.values = np.ascontiguousarray(values, values.dtype.newbyteorder("<")).tobytes()
         if column.nulls is not None:
             cells.validity = np.packbits(~column.nulls[part], bitorder="little").tobytes()
     return request

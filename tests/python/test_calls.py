@@ -98,6 +98,15 @@ def test_a_result_beyond_memory_is_refused():
         isoclass.resample(X, y, steps="random_over(sampling_strategy={1:2e9})")
 
 
+def test_a_failed_allocation_is_a_typed_error(where, monkeypatch):
+    def refuse(*_):
+        raise MemoryError("as arranged")
+
+    monkeypatch.setattr("isoclass._tables.numpy.Matrix.reserve", refuse)
+    with pytest.raises(isoclass.TooLargeError, match="as arranged"):
+        isoclass.resample(*blobs(), server=where)
+
+
 def test_the_environment_can_name_the_server(server, monkeypatch):
     series = 'isoclass_calls_total{code="OK",rpc="Resample"}'
     before = server.metrics()[series]

@@ -73,6 +73,15 @@ def test_batches_slices_and_chunks_make_no_difference(where):
     assert reader.read_all().equals(wanted)
 
 
+def test_the_views_that_polars_hands_to_arrow(where):
+    plain = mixed().select(["wide", "tier", "note", "label"])
+    nested = pl.DataFrame(plain).with_columns(both=pl.struct(pl.concat_list("note")))
+    table = pa.table(nested)
+    result = isoclass.resample(table, label="label", server=where).data
+    assert result.schema == table.schema
+    assert result.to_pylist() == isoclass.resample(nested, label="label").data.to_dicts()
+
+
 def test_a_reader_is_kept_out_of_memory(where, tmp_path, monkeypatch):
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
     X, y = blobs((9900, 100), columns=60)
@@ -104,11 +113,13 @@ def test_a_matrix_keeps_its_dtype_and_order(where, dtype, order):
 
 
 @pytest.mark.parametrize("view", [np.s_[::-1], np.s_[::2], np.s_[:, ::-2], np.s_[:, 1:3]])
-def test_a_view_gives_what_its_copy_gives(where, view):
+@pytest.mark.parametrize("carry", [[], 0, 1])
+def test_a_view_gives_what_its_copy_gives(where, view, carry):
     X, y = blobs()
     X, y = X[view], y[view] if isinstance(view, slice) else y
-    wanted = isoclass.resample(X.copy(), y.copy(), carry=[0]).data
-    assert np.array_equal(isoclass.resample(X, y, carry=[0], server=where).data[0], wanted[0])
+    options = {"steps": "tomek_links,smote", "carry": carry}
+    wanted = isoclass.resample(X.copy(), y.copy(), **options).data
+    assert np.array_equal(isoclass.resample(X, y, server=where, **options).data[0], wanted[0])
 
 
 @pytest.mark.parametrize("order", ["C", "F"])
@@ -161,11 +172,12 @@ def test_pandas_objects_keep_their_identity():
     grade = pd.Categorical.from_codes(np.arange(230) % 3, [30, 10, 20, 40], ordered=True)
     text = pd.Series(["a", "b"] * 115, dtype=object)
     table = pd.DataFrame({"x": X[:, 0], "odd": odd, "grade": grade, "text": text, 0: y})
+    table["bin"] = pd.cut(X[:, 1], 3)
     result = isoclass.resample(table, label=0)
     parents = table.iloc[result.lineage["_parent"]].reset_index(drop=True)
     pd.testing.assert_frame_equal(result.data.drop(columns="x"), parents.drop(columns="x"))
     roles = [column.role for column in result.report.columns]
-    assert roles == ["numeric", "carried", "categorical", "categorical", "label"]
+    assert roles == ["numeric", "carried", "categorical", "categorical", "label", "categorical"]
 
 
 def test_tables_and_dictionaries_beyond_one_message(server):

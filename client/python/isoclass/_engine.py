@@ -10,7 +10,7 @@ import pyarrow as pa
 from isoclass._backends.base import Backend, Job, Output, Profile, RoleChoice, RoleOptions
 from isoclass._column import Array, Column
 from isoclass._tables.frame import Frame
-from isoclass.errors import InvalidArgumentError, IsoclassWarning
+from isoclass.errors import InvalidArgumentError, IsoclassWarning, TooLargeError
 from isoclass.report import ColumnReport, Report
 
 MAX_ROWS = 2**31 - 1
@@ -92,7 +92,10 @@ def run(prepared: Prepared, job: Job, backend: Backend) -> tuple[Any, Output]:
     """The resampled table, and what the back end said about it."""
     frame = prepared.frame
 
-    output = backend.resample(list(prepared.columns.values()), job, prepared.allocate)
+    try:
+        output = backend.resample(list(prepared.columns.values()), job, prepared.allocate)
+    except MemoryError as error:
+        raise TooLargeError(f"there is not enough memory for the result: {error}") from None
     made = dict(zip(prepared.columns, output.columns, strict=True))
     columns = [
         cells.decode(prepared.columns[j], made[j], output.parents)

@@ -16,7 +16,7 @@ from isoclass._tables.detect import frame_of, table_like
 from isoclass._tables.labelled import LabelledFrame
 from isoclass.errors import InvalidArgumentError
 
-Names = str | Iterable[Hashable]
+Names = str | int | Iterable[Hashable]
 
 
 class Result:
@@ -119,4 +119,4 @@ def resample(
 
 
 def _listed(names: Names) -> list[str]:
-    return [names] if isinstance(names, str) else [str(name) for name in names]
+    return [str(names)] if isinstance(names, str | int) else [str(name) for name in names]

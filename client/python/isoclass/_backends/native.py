@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from numbers import Integral
 
 import isoclass_native
 
@@ -22,8 +23,8 @@ def _typed_errors() -> Iterator[None]:
 
 class NativeBackend:
     def __init__(self, watch: Watch, threads: int | None) -> None:
-        if threads is not None and threads < 1:
-            raise InvalidArgumentError(f"threads must be at least 1, not {threads}")
+        if threads is not None and not (isinstance(threads, Integral) and threads >= 1):
+            raise InvalidArgumentError(f"threads must be a positive integer, not {threads!r}")
         self._watch = watch
         self._threads = threads or 0
 

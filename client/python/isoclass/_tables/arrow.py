@@ -6,7 +6,7 @@ import pyarrow as pa
 from pyarrow import types
 
 from isoclass._column import Column, RowIds
-from isoclass._tables.arrow_bridge import to_arrow
+from isoclass._tables.arrow_bridge import to_arrow, without_views
 from isoclass._tables.converted_cells import ConvertedCells
 from isoclass._tables.frame import Frame
 from isoclass._tables.storage import FileStorage
@@ -15,10 +15,7 @@ ROWS_PER_BATCH = 65_536
 
 
 def _take(cells: pa.ChunkedArray, rows: RowIds) -> pa.ChunkedArray:
-    # Arrow cannot take from its view types.
-    if types.is_string_view(cells.type) or types.is_binary_view(cells.type):
-        return cells.cast(pa.large_binary()).take(rows).cast(cells.type)
-    return cells.take(rows)
+    return cells.cast(without_views(cells.type)).take(rows).cast(cells.type)
 
 
 class ArrowCells(ConvertedCells):

@@ -30,6 +30,22 @@ def _next_type(kind: pa.DataType) -> pa.DataType | None:
     return pa.float64() if types.is_decimal(kind) else None
 
 
+def without_views(kind: pa.DataType) -> pa.DataType:
+    """Arrow cannot take from its view types, at any depth."""
+    if types.is_string_view(kind):
+        return pa.large_string()
+    if types.is_binary_view(kind):
+        return pa.large_binary()
+    if types.is_dictionary(kind):
+        return pa.dictionary(kind.index_type, without_views(kind.value_type), kind.ordered)
+    if types.is_struct(kind):
+        return pa.struct([field.with_type(without_views(field.type)) for field in kind])
+    if types.is_list(kind) or types.is_large_list(kind):
+        item = kind.value_field.with_type(without_views(kind.value_type))
+        return pa.list_(item) if types.is_list(kind) else pa.large_list(item)
+    return kind
+
+
 def kind_of(kind: pa.DataType) -> Kind:
     if types.is_dictionary(kind):
         # Whatever its values are, a dictionary holds categories.
@@ -47,7 +63,7 @@ def kind_of(kind: pa.DataType) -> Kind:
 
 
 def to_column(cells: pa.ChunkedArray, name: str, role: Role, storage: Storage) -> Column:
-    is_bool = False
+    cells, is_bool = cells.cast(without_views(cells.type)), False
     while (following := _next_type(cells.type)) is not None:
         is_bool |= types.is_boolean(cells.type)
         # As floats, two long decimals could become one category or group.

@@ -18,7 +18,7 @@ def converted(convert: Callable[[], Any]) -> pa.ChunkedArray:
     """What Arrow has no type for, such as mixed objects, becomes a column that is only carried."""
     try:
         cells = convert()
-    except (pa.ArrowException, OverflowError):
+    except (pa.ArrowException, OverflowError, UnicodeError):
         cells = pa.nulls(0)
     return cells if isinstance(cells, pa.ChunkedArray) else pa.chunked_array([cells])
 

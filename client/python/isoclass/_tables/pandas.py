@@ -12,10 +12,18 @@ from isoclass._tables.frame import Cells, Frame
 from isoclass._tables.numpy import Matrix, StoredCells, is_stored
 
 
+def _plain(series: pd.Series) -> pd.Series:
+    """The same cells in a form that Arrow has numbers or categories for."""
+    if isinstance(series.dtype, pd.SparseDtype):
+        return series.sparse.to_dense()
+    if isinstance(getattr(series.dtype, "categories", None), pd.IntervalIndex):
+        return series.cat.rename_categories(str)
+    return series
+
+
 class SeriesCells(ConvertedCells):
     def __init__(self, series: pd.Series) -> None:
-        dense = series.sparse.to_dense() if isinstance(series.dtype, pd.SparseDtype) else series
-        super().__init__(converted(lambda: pa.array(dense)))
+        super().__init__(converted(lambda: pa.array(_plain(series))))
         self._series = series
 
     def take(self, rows: RowIds) -> Any:

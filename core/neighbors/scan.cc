@@ -83,9 +83,10 @@ class Scanner {
   // Grows with the number of visitors, and with how near they are.
   static float Appeal(std::span<const Visitor> visitors) {
     float gaps = 0;
+    const size_t size = visitors.size();
 #pragma omp simd reduction(+ : gaps)
-    for (const Visitor& visitor : visitors) gaps += visitor.gap;
-    const auto count = static_cast<float>(visitors.size());
+    for (size_t i = 0; i < size; ++i) gaps += visitors[i].gap;
+    const auto count = static_cast<float>(size);
     return count * count / (gaps + 0x1p-40F);
   }
 

@@ -11,4 +11,4 @@ dependencies:
   - pyarrow=24.0.0
   - matplotlib-base=3
   - pip
-  - seaborn-base # imported by smote-variants, which `./dev bench` adds without its unused TensorFlow
+  - seaborn-base # for smote-variants, which `./dev bench` adds

@@ -45,8 +45,8 @@ CLEANERS = {
         n_neighbors=7, sampling_strategy="majority"
     ),
     "repeated_enn": under_sampling.RepeatedEditedNearestNeighbours(),
-    "repeated_enn(kind_sel=mode,sampling_strategy=all)": under_sampling.RepeatedEditedNearestNeighbours(
-        kind_sel="mode", sampling_strategy="all"
+    "repeated_enn(kind_sel=mode,sampling_strategy=all)": (
+        under_sampling.RepeatedEditedNearestNeighbours(kind_sel="mode", sampling_strategy="all")
     ),
     "repeated_enn(max_iter=2,n_neighbors=5)": under_sampling.RepeatedEditedNearestNeighbours(
         max_iter=2, n_neighbors=5

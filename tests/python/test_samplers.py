@@ -47,6 +47,9 @@ X, y = blobs((200, 40, 20))
 
 def example(kind):
     sampler = kind([0]) if kind is SMOTENC else kind()
+    if kind is under_sampling.ClusterCentroids:
+        # As in imbalanced-learn, "auto" votes otherwise on sparse input.
+        sampler.set_params(voting="soft")
     return sampler.set_params(random_state=0) if hasattr(sampler, "random_state") else sampler
 
 
@@ -55,9 +58,9 @@ def same(first, second):
 
 
 def expected_failures(sampler):
-    if not isinstance(sampler, SMOTENC):
+    if not isinstance(sampler, SMOTENC | over_sampling.CrossoverOverSampler):
         return {}
-    reason = "its table has one column, and smote_nc needs two kinds"
+    reason = "its table has one column, and the method needs two"
     return dict.fromkeys(["check_samplers_string", "check_samplers_nan"], reason)
 
 

@@ -90,7 +90,7 @@ class ColumnReader {
     }
     if (ChunksPtr cells = Parse<arrow::BooleanBuilder>(ParseBool)) return cells;
 
-    ISOCLASS_ASSIGN_OR_RETURN(const ChunksPtr strings, Strings());
+    ISOCLASS_ASSIGN_OR_RETURN(ChunksPtr strings, Strings());
     if (!LooksLikeTime()) {
       note.doubt = Doubt();
       return strings;

@@ -43,7 +43,9 @@ absl::StatusOr<TextColumn> TextOf(const ChunksPtr& cells, char separator) {
   ISOCLASS_ASSIGN_OR_RETURN(const ChunksPtr text, Cast(cells, arrow::large_utf8()));
   ISOCLASS_ASSIGN_OR_RETURN(const ArrayPtr array, Combine(text));
   const auto strings = std::static_pointer_cast<arrow::LargeStringArray>(array);
-  const std::string_view all(strings->GetView(0).data(), strings->total_values_length());
+  const std::string_view all(
+      reinterpret_cast<const char*>(strings->raw_data()) + strings->value_offset(0),
+      strings->total_values_length());
   return TextColumn{strings, !NeedsQuotes(all, separator)};
 }
 

@@ -82,10 +82,10 @@ class Assembler {
   }
 
   absl::StatusOr<ChunksPtr> Convert(int j, const Table& values) const {
-    ISOCLASS_ASSIGN_OR_RETURN(const ChunksPtr typed, ToArrow(values.columns.front(), values.rows,
-                                                             source_.table->field(j)->type()));
+    ISOCLASS_ASSIGN_OR_RETURN(ChunksPtr typed, ToArrow(values.columns.front(), values.rows,
+                                                       source_.table->field(j)->type()));
     if (!as_text_) return typed;
-    ISOCLASS_ASSIGN_OR_RETURN(const ChunksPtr text, Cast(typed, arrow::large_utf8()));
+    ISOCLASS_ASSIGN_OR_RETURN(ChunksPtr text, Cast(typed, arrow::large_utf8()));
     if (arrow::is_floating(typed->type()->id())) {
       for (const ArrayPtr& chunk : text->chunks()) {
         const auto bytes = static_cast<arrow::LargeStringArray&>(*chunk).value_data();

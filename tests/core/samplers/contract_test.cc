@@ -203,7 +203,7 @@ TEST_P(Contract, CopesWithOneColumnAndWithFarMoreColumnsThanRows) {
 
 TEST_P(Contract, RefusesInfinityUnlessItOnlyCopiesOrDrops) {
   Table table = table_.Take(AllRows(table_.rows));
-  table.columns.front().mutable_values<double>()[17] = -INFINITY;
+  table.columns.front().mutable_values<double>()[17] = -HUGE_VAL;
   const absl::StatusOr<Output> output = TryJob(table, TheJob());
   if (GetParam() == "random_over" || GetParam().starts_with("random_under")) {
     EXPECT_TRUE(output.ok());

@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include <csignal>
 #include <iostream>
 
@@ -23,6 +25,10 @@ int main(int argc, char** argv) {
       ->transform(CLI::AsSizeValue(/*kb_is_1000=*/true));
   CLI11_PARSE(app, argc, argv);
   absl::InitializeLog();
+  // Left alone, glibc keeps each thread's freed tables, so the peak grows from call to call, yet
+  // returns the memory of a message only to fault it in again for the next.
+  mallopt(M_MMAP_THRESHOLD, 4 << 20);
+  mallopt(M_TRIM_THRESHOLD, 16 << 20);
 
   // Blocked before any thread starts, so that only sigwait sees them.
   sigset_t stop_signals;

@@ -223,13 +223,13 @@ TEST_F(ServerTest, ReportsProgressAndStopsWhenCancelled) {
     if (progress.stage == "smote") stop.request_stop();
   });
   EXPECT_TRUE(Fails(
-      client_.Resample(SlowTable(), {.steps = "smote(k_neighbors=500)"}, {.monitor = &monitor}), "",
+      client_.Resample(SlowTable(), {.steps = "smote(k_neighbors=250)"}, {.monitor = &monitor}), "",
       absl::StatusCode::kCancelled));
   EXPECT_TRUE(client_.Resample(MixedTable({20, 8}), {}).ok());
 }
 
 TEST_F(ServerTest, HonoursADeadline) {
-  EXPECT_TRUE(Fails(client_.Resample(SlowTable(), {.steps = "smote(k_neighbors=500)"},
+  EXPECT_TRUE(Fails(client_.Resample(SlowTable(), {.steps = "smote(k_neighbors=250)"},
                                      {.timeout = std::chrono::milliseconds(200)}),
                     "", absl::StatusCode::kDeadlineExceeded));
 }

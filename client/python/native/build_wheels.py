@@ -1,6 +1,7 @@
 """Builds the pure isoclass wheel, and the isoclass-native wheel for one Python."""
 
 import argparse
+import json
 import re
 import shutil
 import subprocess
@@ -75,6 +76,20 @@ def stage_libraries(module: Path, folder: Path) -> None:
         run("patchelf", "--set-rpath", folder, copy)
 
 
+def copy_licences(module: Path, folder: Path) -> None:
+    """Of each package that `module` loads a library from, or has code compiled in from."""
+    loaded = {f"lib/{name}" for name in re.findall(r"(\S+) => ", run("ldd", module))}
+    for record in (ENVIRONMENT / "conda-meta").glob("*.json"):
+        package = json.loads(record.read_text())
+        if package["name"] in ("eigen", "nanobind") or loaded.intersection(package["files"]):
+            # Some packages install their licence, and others keep it with their metadata.
+            texts = [ENVIRONMENT / f for f in package["files"] if f.startswith("share/licenses/")]
+            texts += Path(package["extracted_package_dir"], "info/licenses").rglob("*")
+            (folder / package["name"]).mkdir()
+            for text in filter(Path.is_file, texts):
+                shutil.copy(text, folder / package["name"])
+
+
 def build_native_wheel(python: str, scratch: Path, out: Path) -> None:
     module = compile_module(python)
     libraries, contents = scratch / "libraries", scratch / "contents"
@@ -87,6 +102,7 @@ def build_native_wheel(python: str, scratch: Path, out: Path) -> None:
     # Such as isoclass_native.cpython-311-x86_64-linux-gnu.so.
     _, version, machine, *_ = module.name.split("-")
     shutil.copy(ROOT / "LICENSE", info / "licenses")
+    copy_licences(module, info / "licenses")
     (info / "WHEEL").write_text(
         "Wheel-Version: 1.0\nGenerator: isoclass\nRoot-Is-Purelib: false\n"
         f"Tag: cp{version}-cp{version}-linux_{machine}\n"

@@ -16,6 +16,8 @@ from tests.bench.peer import time_class
 from tests.bench.python import MEDIUM, seconds
 from tests.bench.run import print_row, print_titles, write_table
 
+Timed = Mapping[str, Any]
+
 TABLES = ("covertype", MEDIUM)
 # Enough to start Python, read a table, and repeat a quick sampler.
 OVERHEAD_SECONDS = 8
@@ -64,29 +66,35 @@ def title(case: Case) -> str:
     return case.sampler.split(".")[-1] + (f"({arguments})" if arguments else "")
 
 
+def compare(case: Case, ours: Timed, plain: Timed | None, patched: Timed) -> str:
+    if case.same is None:
+        return ""
+    if case.same == "kept" and plain is None:
+        # intelex's neighbours are not always the nearest, so it is no judge.
+        return f"{len(np.setxor1d(ours['kept'], patched['kept']))} rows differ from intelex's"
+    same = np.array_equal(ours[case.same], (plain or patched)[case.same])
+    checks.require(same, f"{case.sampler} and its peer differ in {case.same}")
+    return "same rows" if case.same == "kept" else "counts"
+
+
 def measure(case: Case, table: Path) -> list[str]:
     peer = f"smote_variants.{case.variant}" if case.variant else f"imblearn.{case.sampler}"
-    best = patched = time_class(peer, case.arguments, "array", table, "intelex")
+    patched = time_class(peer, case.arguments, "array", table, "intelex")
     try:
         # Only the faster peer counts, so this one is stopped once it has lost.
         limit = float(patched["seconds"]) + OVERHEAD_SECONDS
         plain = time_class(peer, case.arguments, "array", table, timeout=limit)
-        best = min(plain, patched, key=lambda timed: float(timed["seconds"]))
-        alone = seconds(plain["seconds"])
     except subprocess.TimeoutExpired:
-        alone = "slower"
+        plain = None
     ours = time_class(f"isoclass.{case.sampler}", case.arguments, "array", table)
-    if case.same:
-        same = np.array_equal(ours[case.same], best[case.same])
-        checks.require(same, f"{case.sampler} and its peer differ in {case.same}")
-    ratio = best["seconds"] / ours["seconds"]
+    ratio = min(patched["seconds"], (plain or patched)["seconds"]) / ours["seconds"]
     return [
-        alone,
+        seconds(plain["seconds"]) if plain else "slower",
         seconds(patched["seconds"]),
         seconds(ours["seconds"]),
         f"**{ratio:.3g}x**",
         f"{case.target:g}x" + ("" if ratio >= case.target else " (missed)"),
-        {"kept": "same rows", "counts": "counts", None: ""}[case.same],
+        compare(case, ours, plain, patched),
     ]
 
 

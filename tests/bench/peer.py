@@ -3,6 +3,7 @@
 python -m tests.bench.peer plain|intelex MODULE.CLASS ARGUMENTS.json array|frame TABLE RESULT.npz
 """
 
+import inspect
 import json
 import pkgutil
 import subprocess
@@ -45,10 +46,10 @@ def make(sampler: str, arguments: dict[str, Any], features: pd.DataFrame) -> Any
     if sampler.endswith(".SMOTENC"):
         text = [j for j, dtype in enumerate(features.dtypes) if dtype.kind not in "if"]
         arguments = {"categorical_features": text, **arguments}
-    made = pkgutil.resolve_name(sampler)(**arguments)
-    wanted = {"random_state": 0, "n_jobs": -1}
-    made.set_params(**{k: v for k, v in wanted.items() if k in made.get_params(deep=False)})
-    return made
+    kind = pkgutil.resolve_name(sampler)
+    known = inspect.signature(kind).parameters
+    usual = {name: value for name, value in (("random_state", 0), ("n_jobs", -1)) if name in known}
+    return kind(**usual | arguments)
 
 
 def main(flavour: str, sampler: str, arguments: str, layout: str, table: str, result: str) -> None:

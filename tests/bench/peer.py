@@ -5,6 +5,7 @@ python -m tests.bench.peer plain|intelex MODULE.CLASS ARGUMENTS.json array|frame
 
 import inspect
 import json
+import os
 import pkgutil
 import subprocess
 import sys
@@ -48,7 +49,10 @@ def make(sampler: str, arguments: dict[str, Any], features: pd.DataFrame) -> Any
         arguments = {"categorical_features": text, **arguments}
     kind = pkgutil.resolve_name(sampler)
     known = inspect.signature(kind).parameters
-    usual = {name: value for name, value in (("random_state", 0), ("n_jobs", -1)) if name in known}
+    # smote-variants refuses -1.
+    jobs = os.cpu_count() if sampler.startswith("smote_variants.") else -1
+    wanted = {"random_state": 0, "n_jobs": jobs}
+    usual = {name: value for name, value in wanted.items() if name in known}
     return kind(**usual | arguments)
 
 

@@ -3,10 +3,10 @@
 import argparse
 import re
 import tempfile
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 
@@ -32,11 +32,6 @@ class Case:
     target: float | str
     # What must equal the peer's: the rows that stay, the size of each class, or nothing.
     same: Literal["kept", "counts"] | None = "counts"
-    # For both classes.
-    arguments: Mapping[str, Any] = field(default_factory=dict)
-    # A class in the peers' environment. By default, imbalanced-learn's of the same name.
-    peer: str | None = None
-    layouts: tuple[str, ...] = LAYOUTS
 
 
 CASES = [
@@ -61,11 +56,11 @@ def time_cpp(steps: str, table: Path) -> float:
 
 
 def in_process(case: Case, table: Path) -> Iterator[list[str]]:
-    peer = case.peer or f"imblearn.{case.sampler}"
-    for layout in case.layouts:
-        plain = time_class(peer, case.arguments, layout, table)
-        patched = time_class(peer, case.arguments, layout, table, "intelex")
-        ours = time_class(f"isoclass.{case.sampler}", case.arguments, layout, table)
+    peer = f"imblearn.{case.sampler}"
+    for layout in LAYOUTS:
+        plain = time_class(peer, {}, layout, table)
+        patched = time_class(peer, {}, layout, table, "intelex")
+        ours = time_class(f"isoclass.{case.sampler}", {}, layout, table)
         if case.same:
             same = np.array_equal(ours[case.same], plain[case.same])
             checks.require(same, f"{case.sampler} and its peer differ in {case.same}")

@@ -69,9 +69,7 @@ class SMOTENC(OverSampler, method="smote_nc"):
     k_neighbors: int = 5
 
     _unsupported: ClassVar[tuple[str, ...]] = ("categorical_encoder",)
-
-    def _arguments(self) -> dict[str, object]:
-        return {"k_neighbors": super()._arguments()["k_neighbors"]}
+    _own_arguments: ClassVar[frozenset[str]] = OverSampler._own_arguments | {"categorical_features"}
 
     def _categorical(self, frame: Frame) -> Collection[int]:
         if isinstance(self.categorical_features, str):

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <stop_token>
 
 #include "absl/functional/function_ref.h"
 
@@ -15,6 +16,10 @@ void ParallelBlocks(size_t count, size_t block_size, absl::FunctionRef<void(size
 void ParallelEach(size_t count, absl::FunctionRef<void(size_t)> body);
 
 void ParallelPair(absl::FunctionRef<void()> first, absl::FunctionRef<void()> second);
+
+// Calls `body`. Once `stop` is requested, each of the loops above that runs inside it ends after
+// its current block and unwinds `body`, so no loop has to poll. Returns false if one did.
+bool RunStoppable(const std::stop_token& stop, absl::FunctionRef<void()> body);
 
 size_t ThreadCount();
 

@@ -23,8 +23,9 @@ std::optional<std::string> FieldOf(const absl::Status& status) {
 absl::Status WithPlace(const absl::Status& status, std::string_view place) {
   if (status.ok()) return status;
   absl::Status placed(status.code(), absl::StrCat(place, ": ", status.message()));
-  const std::optional<std::string> field = FieldOf(status);
-  return field ? WithField(std::move(placed), *field) : placed;
+  status.ForEachPayload(
+      [&](std::string_view kind, const absl::Cord& payload) { placed.SetPayload(kind, payload); });
+  return placed;
 }
 
 }  // namespace isoclass

@@ -5,12 +5,15 @@
 #include <mutex>
 
 #include "core/base/status.h"
+#include "core/table/table.h"
 #include "svm.h"
 
 namespace isoclass {
 namespace {
 
 constexpr double kTolerance = 1e-3;
+// A round of training cannot be interrupted, and its time grows with the square of its rows.
+constexpr size_t kMaxRowsPerRound = 200'000;
 
 struct Machine {
   std::vector<RowId> vectors;
@@ -40,7 +43,7 @@ Machine Train(const Matrix& rows, std::span<const RowId> rare, std::span<const R
   const svm_parameter parameters{.svm_type = C_SVC,
                                  .kernel_type = RBF,
                                  .gamma = gamma,
-                                 .cache_size = 200,
+                                 .cache_size = static_cast<double>(kKernelCacheBytes >> 20),
                                  .eps = kTolerance,
                                  .C = 1,
                                  .shrinking = 1};
@@ -54,43 +57,65 @@ Machine Train(const Matrix& rows, std::span<const RowId> rare, std::span<const R
   return machine;
 }
 
+// Each of `others` with its margin, least first.
+std::vector<std::pair<double, RowId>> Margins(const Matrix& rows, const Machine& machine,
+                                              std::span<const RowId> others, double gamma) {
+  constexpr size_t kRowsAtOnce = 8192;
+  const Matrix vectors = rows.Take(machine.vectors);
+  std::vector<std::pair<double, RowId>> margins;
+  for (size_t first = 0; first < others.size(); first += kRowsAtOnce) {
+    const auto block = others.subspan(first, std::min(kRowsAtOnce, others.size() - first));
+    const std::vector<double> sums =
+        GaussianKernelSums(rows.Take(block), vectors, machine.weights, gamma);
+    for (size_t i = 0; i < block.size(); ++i)
+      margins.emplace_back(sums[i] - machine.offset, block[i]);
+  }
+  std::ranges::sort(margins);
+  return margins;
+}
+
 }  // namespace
 
 // libsvm's time grows with every row, but a row outside the margin has no effect on the result. So
-// train on some of the common rows, add those of the rest that violate the margin, and repeat.
+// train on some of the common rows, then on the support vectors among them and the rows that
+// violate the margin most, and so on until none does.
 absl::StatusOr<std::vector<RowId>> SupportVectors(const Matrix& rows, std::span<const RowId> rare,
                                                   std::span<const RowId> common, double gamma,
                                                   const Monitor& monitor) {
-  const size_t batch = std::max<size_t>(2000, 2 * rare.size());
+  // After these, no row leaves the training set, so the rounds cannot cycle.
+  constexpr size_t kPruningRounds = 10;
+  const size_t batch = std::max<size_t>(2000, rare.size());
   const size_t stride = common.size() < 4 * batch ? 1 : common.size() / batch;
-  std::vector<RowId> active;
-  std::vector<RowId> rest;
-  for (size_t i = 0; i < common.size(); ++i) (i % stride == 0 ? active : rest).push_back(common[i]);
+  RowMask trained(rows.rows());
+  for (size_t i = 0; i < common.size(); i += stride) trained[common[i]] = 1;
 
-  for (;;) {
+  for (size_t round = 0;; ++round) {
     ISOCLASS_RETURN_IF_ERROR(monitor.Check());
-    Machine machine = Train(rows, rare, active, gamma);
-    const Matrix vectors = rows.Take(machine.vectors);
-    std::vector<std::pair<double, RowId>> margins;
-    constexpr size_t kRowsBetweenChecks = 8192;
-    for (size_t first = 0; first < rest.size(); first += kRowsBetweenChecks) {
-      ISOCLASS_RETURN_IF_ERROR(monitor.Check());
-      const auto block =
-          std::span(rest).subspan(first, std::min(kRowsBetweenChecks, rest.size() - first));
-      const std::vector<double> sums =
-          GaussianKernelSums(rows.Take(block), vectors, machine.weights, gamma);
-      for (size_t i = 0; i < block.size(); ++i)
-        margins.emplace_back(sums[i] - machine.offset, block[i]);
+    const std::vector<RowId> active = RowsIn(trained);
+    if (const size_t size = rare.size() + active.size(); size > kMaxRowsPerRound) {
+      return Invalid("the SVM would train on ", size, " rows at once; the limit is ",
+                     kMaxRowsPerRound, ", and borderline_smote has none");
     }
-    std::ranges::sort(margins);
-    if (margins.empty() || margins.front().first >= 1 - kTolerance)
-      return std::move(machine.vectors);
+    Machine machine = Train(rows, rare, active, gamma);
+    if (active.size() == common.size()) return std::move(machine.vectors);
+    const auto margins = Margins(rows, machine, common, gamma);
+    const auto violators =
+        static_cast<size_t>(std::ranges::count_if(margins, [&](const auto& each) {
+          return each.first < 1 - kTolerance && trained[each.second] == 0;
+        }));
+    if (violators == 0) return std::move(machine.vectors);
 
+    if (round < kPruningRounds) {
+      std::ranges::fill(trained, 0);
+      for (const RowId row : machine.vectors) trained[row] = 1;
+      for (const RowId row : rare) trained[row] = 0;
+    }
     // Rows just outside the margin come along, as the next round would otherwise find them.
-    const size_t count = std::min(margins.size(), std::max(batch, active.size() / 2));
-    rest.clear();
-    for (size_t i = 0; i < margins.size(); ++i)
-      (i < count ? active : rest).push_back(margins[i].second);
+    const size_t size = machine.vectors.size();
+    size_t wanted = std::max(batch, std::min(violators + (size / 4), size));
+    for (auto each = margins.begin(); each != margins.end() && wanted > 0; ++each) {
+      wanted -= 1 - std::exchange(trained[each->second], 1);
+    }
   }
 }
 

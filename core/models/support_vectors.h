@@ -10,6 +10,9 @@
 
 namespace isoclass {
 
+// The most that one training keeps of its kernel matrix, whose cells are floats.
+inline constexpr size_t kKernelCacheBytes = size_t{128} << 20;
+
 // Separates the `rare` rows of `rows` from the `common` ones, and returns the support vectors of
 // both. Cancellation is seen between calls of libsvm, which cannot be interrupted.
 absl::StatusOr<std::vector<RowId>> SupportVectors(const Matrix& rows, std::span<const RowId> rare,

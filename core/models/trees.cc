@@ -17,6 +17,11 @@ absl::Status Checked(int result) {
   return absl::InternalError(absl::StrCat("LightGBM failed: ", LGBM_GetLastError()));
 }
 
+constexpr size_t kSampleRows = 20'000;
+// Of one column in one leaf: two doubles a bin, and their bookkeeping.
+constexpr double kHistogramBytes = (64 * 16) + 128;
+constexpr double kHistogramPoolMiB = 64;
+
 using Handle = std::unique_ptr<void, int (*)(void*)>;
 
 }  // namespace
@@ -47,14 +52,26 @@ Buffer<float> TreeData::Take(std::span<const RowId> rows) const {
   return taken;
 }
 
+double TreeData::BytesFor(size_t rows, const ForestOptions& options) const {
+  const auto width = static_cast<double>(width_);
+  const auto leaves = static_cast<double>(std::min(rows, options.leaves));
+  const double histograms = std::min(leaves * width * kHistogramBytes, kHistogramPoolMiB * 0x1p20);
+  const double splits = leaves * width * 256;
+  const double trees = leaves * static_cast<double>(options.trees) * 128;
+  const double sample = static_cast<double>(std::min<size_t>(rows, kSampleRows)) * width * 24;
+  return histograms + splits + trees + sample + (static_cast<double>(rows) * ((8 * width) + 64));
+}
+
 // With squared error on 0 and 1, a leaf predicts the share of positive rows in it.
 std::string TreeData::Parameters(size_t rows, const ForestOptions& options) const {
   std::string text = absl::StrCat(
       "objective=regression metric=none learning_rate=1 verbosity=-1 num_threads=1 "
       "deterministic=true force_col_wise=true min_data_in_leaf=1 min_data_in_bin=1 "
       "min_data_per_group=1 min_gain_to_split=1e-9 feature_pre_filter=false "
-      "bin_construct_sample_cnt=20000 max_bin=63 num_leaves=",
-      std::clamp<size_t>(rows, 2, options.leaves), " seed=", options.seed % 2'000'000'000);
+      "max_bin=63 bin_construct_sample_cnt=",
+      kSampleRows, " histogram_pool_size=", kHistogramPoolMiB,
+      " num_leaves=", std::clamp<size_t>(rows, 2, options.leaves),
+      " seed=", options.seed % 2'000'000'000);
   if (options.trees > 1) {
     // A bootstrap sample has about this share of the distinct rows.
     absl::StrAppend(

@@ -33,6 +33,9 @@ class TreeData {
                                               const ForestOptions& options,
                                               const Monitor& monitor) const;
 
+  // At most what one Predict holds, with that many training rows.
+  double BytesFor(size_t rows, const ForestOptions& options) const;
+
  private:
   Buffer<float> Take(std::span<const RowId> rows) const;
   std::string Parameters(size_t rows, const ForestOptions& options) const;

@@ -5,12 +5,11 @@
 #include <map>
 #include <memory>
 
-#include "absl/strings/str_format.h"
 #include "core/base/status.h"
 #include "core/base/text.h"
+#include "core/pipeline/working_set.h"
 
 namespace isoclass {
-namespace {
 
 ClassCounts CountClasses(std::span<const ClassId> labels, std::span<const uint8_t> keep,
                          size_t classes) {
@@ -24,6 +23,13 @@ ClassCounts CountClasses(std::span<const ClassId> labels, std::span<const uint8_
   for (size_t i = 0; i < tallies.size(); ++i) counts[i / kTallies] += tallies[i];
   return counts;
 }
+
+absl::Status CheckOutputRows(size_t rows, const Limits& limits) {
+  if (rows <= limits.output_rows) return absl::OkStatus();
+  return Invalid("the result would have ", rows, " rows; the limit is ", limits.output_rows);
+}
+
+namespace {
 
 class Chain final : public StepHost {
  public:
@@ -59,6 +65,7 @@ class Chain final : public StepHost {
       const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
       report_.steps.push_back({options_.plan[index].method->name, before, sizes_, taken.count()});
     }
+    ReleaseAllButTheRows();
     return Finish(std::move(outcome), keep);
   }
 
@@ -71,11 +78,10 @@ class Chain final : public StepHost {
     return &metrics_.at(scale);
   }
 
-  absl::Status CheckMemory(double bytes, std::string_view purpose) const override {
-    if (bytes <= static_cast<double>(options_.memory_limit)) return absl::OkStatus();
-    return absl::ResourceExhaustedError(
-        absl::StrFormat("it needs %.0f bytes for %s; the memory limit is %d", bytes, purpose,
-                        options_.memory_limit));
+  absl::Status ClaimMemory(double bytes, std::string_view purpose) override {
+    ISOCLASS_RETURN_IF_ERROR(options_.memory.Claim(bytes, purpose));
+    claimed_ += bytes;
+    return absl::OkStatus();
   }
 
   absl::Status Warn(std::string_view code, std::optional<std::string> label,
@@ -104,13 +110,23 @@ class Chain final : public StepHost {
 
   absl::Status Placed(const absl::Status& status) const { return WithPlace(status, Place()); }
 
+  void ReleaseAllButTheRows() {
+    const double rows = data_ == input_ ? 0 : DatasetBytes(data_->features, data_->rows());
+    options_.memory.Release(std::exchange(claimed_, rows) - rows);
+  }
+
   // Applies the previous step's `outcome`, and replaces it with this step's.
   absl::Status Advance(size_t index, Outcome& outcome) {
     ISOCLASS_RETURN_IF_ERROR(Apply(std::exchange(outcome, {})));
+    ReleaseAllButTheRows();
     ISOCLASS_RETURN_IF_ERROR(monitor_.Check());
     const PlannedStep& step = options_.plan[index];
     ISOCLASS_ASSIGN_OR_RETURN(const std::vector<Target> targets, TargetsOf(step));
     if (targets.empty() && !step.method->sets_own_sizes) return absl::OkStatus();
+    size_t targeted = 0;
+    for (const Target& target : targets) targeted += sizes_[target.label];
+    ISOCLASS_RETURN_IF_ERROR(ClaimMemory(
+        StepBytes(*step.method, data_->features, data_->rows(), targeted), "its working copies"));
     if (step.method->measures) ISOCLASS_RETURN_IF_ERROR(metric(std::nullopt).status());
 
     StepContext context({.data = *data_,
@@ -127,8 +143,7 @@ class Chain final : public StepHost {
     ISOCLASS_ASSIGN_OR_RETURN(outcome, step.method->run(context));
     if (!outcome.keep.empty()) sizes_ = CountClasses(data_->labels, outcome.keep, classes_.size());
     for (const NewRows& rows : outcome.added) sizes_[rows.label] += rows.count;
-    if (Total(sizes_) <= kMaxRows) return absl::OkStatus();
-    return Invalid("the result would have ", Total(sizes_), " rows; the limit is ", kMaxRows);
+    return CheckOutputRows(Total(sizes_), options_.limits);
   }
 
   absl::StatusOr<std::vector<Target>> TargetsOf(const PlannedStep& step) {
@@ -161,10 +176,8 @@ class Chain final : public StepHost {
   absl::Status Apply(const Outcome& outcome) {
     if (outcome.keep.empty() && outcome.added.empty()) return absl::OkStatus();
     const size_t rows = Total(sizes_);
-    const size_t bytes =
-        rows * (data_->features.RowBytes() + sizeof(ClassId) + (2 * sizeof(RowId)));
-    ISOCLASS_RETURN_IF_ERROR(
-        CheckMemory(static_cast<double>(bytes), absl::StrCat("its input of ", rows, " rows")));
+    ISOCLASS_RETURN_IF_ERROR(ClaimMemory(DatasetBytes(data_->features, rows),
+                                         absl::StrCat("its input of ", rows, " rows")));
     const std::vector<RowId> kept =
         outcome.keep.empty() ? AllRows(data_->rows()) : RowsIn(outcome.keep);
     Dataset next = data_->Take(kept, rows - kept.size());
@@ -211,6 +224,7 @@ class Chain final : public StepHost {
   ClassCounts sizes_;
   std::map<Scale, Metric> metrics_;
   std::optional<size_t> step_;
+  double claimed_ = 0;
   Report report_;
 };
 

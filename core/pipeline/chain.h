@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "core/job/memory_meter.h"
 #include "core/job/monitor.h"
 #include "core/pipeline/plan.h"
 #include "core/pipeline/report.h"
@@ -17,8 +18,8 @@ struct ChainOptions {
   const Plan& plan;
   // The value of the group column, if there is one.
   std::optional<std::string> group;
-  // The most bytes that the rows between two steps, or one of a step's own arrays, may take.
-  size_t memory_limit;
+  const Limits& limits;
+  MemoryMeter& memory;
 };
 
 struct ChainResult {
@@ -27,6 +28,12 @@ struct ChainResult {
   // Of this group's own classes.
   Report report;
 };
+
+// Rows in each class; only those that stay, unless `keep` is empty.
+ClassCounts CountClasses(std::span<const ClassId> labels, std::span<const uint8_t> keep,
+                         size_t classes);
+
+absl::Status CheckOutputRows(size_t rows, const Limits& limits);
 
 // Sets `keep` to 1 for each row of the job's input that stays. A group of one class passes through.
 absl::StatusOr<ChainResult> RunChain(Dataset input, const Classes& classes,

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/base/status.h"
-#include "core/base/system.h"
 #include "core/pipeline/resample.h"
 
 namespace isoclass {
@@ -13,10 +12,8 @@ absl::StatusOr<Output> Output::Begin(const Table& input, const RowMask& keep, si
   Output output{.kept = RowsIn(keep), .added_rows = added_rows};
   const size_t rows = (shape == Shape::kWholeTable ? output.kept.size() : 0) + added_rows;
   const size_t bytes = rows * (input.RowBytes() + (2 * sizeof(RowId)));
-  if (bytes > PhysicalMemoryBytes()) {
-    return absl::ResourceExhaustedError(absl::StrCat("the result of ", rows, " rows would take ",
-                                                     bytes, " bytes; this machine has ",
-                                                     PhysicalMemoryBytes()));
+  if (const absl::Status fits = FitsThisMachine(bytes); !fits.ok()) {
+    return WithPlace(fits, absl::StrCat("no room for the result of ", rows, " rows"));
   }
   output.table = allocate ? allocate(rows) : input.AllocateLike(rows);
   output.lineage.Resize(rows);
@@ -30,8 +27,7 @@ absl::StatusOr<Output> Output::Begin(const Table& input, const RowMask& keep, si
 absl::StatusOr<Output> ResampleInProcess(const Table& table, const Job& job, Shape shape,
                                          Monitor& monitor, const TableAllocator& allocate) {
   return CatchingBadAlloc([&]() -> absl::StatusOr<Output> {
-    ISOCLASS_ASSIGN_OR_RETURN(const Resampling result,
-                              Resample(table, job, monitor, PhysicalMemoryBytes()));
+    ISOCLASS_ASSIGN_OR_RETURN(const Resampling result, Resample(table, job, monitor));
     const size_t added = result.added_rows();
     ISOCLASS_ASSIGN_OR_RETURN(Output output,
                               Output::Begin(table, result.keep(), added, shape, allocate));

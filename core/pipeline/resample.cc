@@ -8,10 +8,13 @@
 #include "core/base/status.h"
 #include "core/base/text.h"
 #include "core/pipeline/chain.h"
+#include "core/pipeline/working_set.h"
 #include "core/table/codebook.h"
 
 namespace isoclass {
 namespace {
+
+constexpr double kBytesPerRecipe = 2048;
 
 // Adds one group's report to that of the whole table.
 void Merge(Report part, const Classes& classes, Report& whole) {
@@ -44,6 +47,12 @@ absl::StatusOr<ChainResult> RunGroups(const Table& table, const Column& group_co
                                       Monitor& monitor, RowMask& keep) {
   ISOCLASS_ASSIGN_OR_RETURN(const Codebook groups, Codebook::Of(group_column, table.rows));
   const RowsByCode members(groups.EncodeAll<int32_t>(group_column, table.rows), groups.size());
+  // Until the end, each group keeps a copy of its rows and, for each class, a recipe for new ones.
+  const size_t recipes = std::min(table.rows, groups.size() * classes.size());
+  ISOCLASS_RETURN_IF_ERROR(options.memory.Claim(
+      (2 * DatasetBytes(table, table.rows)) +
+          (static_cast<double>(recipes) * (kBytesPerRecipe + DatasetBytes(table, 0))),
+      absl::StrCat(groups.size(), " groups")));
   ChainResult whole{.report = {.classes = classes.names()}};
   for (const PlannedStep& step : options.plan) {
     const ClassCounts none(classes.size());
@@ -71,9 +80,7 @@ absl::StatusOr<ChainResult> RunGroups(const Table& table, const Column& group_co
       Merge(std::move(result->report), classes, whole.report);
     }
   }
-  if (const size_t rows = Total(whole.report.after()); rows > kMaxRows) {
-    return Invalid("the result would have ", rows, " rows; the limit is ", kMaxRows);
-  }
+  ISOCLASS_RETURN_IF_ERROR(CheckOutputRows(Total(whole.report.after()), options.limits));
   return whole;
 }
 
@@ -91,7 +98,7 @@ std::vector<Warning> LabelWarnings(const Classes& classes) {
 }
 
 absl::StatusOr<Resampling> Run(const Table& table, const Job& job, Monitor& monitor,
-                               size_t memory_limit) {
+                               const Limits& limits) {
   const auto start = std::chrono::steady_clock::now();
   ISOCLASS_ASSIGN_OR_RETURN(const Plan plan, MakePlan(job));
   ISOCLASS_RETURN_IF_ERROR(ValidateSchema(SchemaOf(table)));
@@ -105,11 +112,19 @@ absl::StatusOr<Resampling> Run(const Table& table, const Job& job, Monitor& moni
     return Invalid("the label column ", Quoted(label.name()), " has only one class, ",
                    Quoted(classes.names().front()), "; resampling needs at least two");
   }
+  if (classes.size() > limits.classes) {
+    return Invalid("the label column ", Quoted(label.name()), " has ", classes.size(),
+                   " classes; the limit is ", limits.classes);
+  }
   ISOCLASS_RETURN_IF_ERROR(CheckLabels(plan, classes));
   const std::vector<Warning> warnings = LabelWarnings(classes);
   if (job.strict && !warnings.empty()) return StrictError(warnings.front());
 
-  const ChainOptions options{.job = job, .plan = plan, .memory_limit = memory_limit};
+  MemoryMeter memory(limits.reserve);
+  const ClassCounts sizes = CountClasses(data.labels, {}, classes.size());
+  ISOCLASS_RETURN_IF_ERROR(
+      memory.Expect(WorkingSet(plan, data.features, classes, sizes), "the steps' working copies"));
+  const ChainOptions options{.job = job, .plan = plan, .limits = limits, .memory = memory};
   const Table group = table.WithRole(Role::kGroup);
   RowMask keep(table.rows);
   ISOCLASS_ASSIGN_OR_RETURN(
@@ -152,8 +167,14 @@ void Resampling::WriteAdded(size_t first, size_t count, Table& table, Lineage& l
 }
 
 absl::StatusOr<Resampling> Resample(const Table& table, const Job& job, Monitor& monitor,
-                                    size_t memory_limit) {
-  return CatchingBadAlloc([&] { return Run(table, job, monitor, memory_limit); });
+                                    const Limits& limits) {
+  return CatchingBadAlloc([&] {
+    absl::StatusOr<Resampling> result;
+    if (!RunStoppable(monitor.stop_token(), [&] { result = Run(table, job, monitor, limits); })) {
+      result = absl::CancelledError("the job was cancelled");
+    }
+    return result;
+  });
 }
 
 }  // namespace isoclass

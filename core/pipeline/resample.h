@@ -1,10 +1,10 @@
 // The entry point of the core: rebalances a table.
 #pragma once
 
-#include <limits>
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "core/job/limits.h"
 #include "core/job/monitor.h"
 #include "core/pipeline/job.h"
 #include "core/pipeline/report.h"
@@ -40,8 +40,8 @@ class Resampling {
 };
 
 // Runs on the calling thread's oneTBB arena. The same table and job give the same result at any
-// thread count. `memory_limit` bounds the bytes of the rows that pass from one step to the next.
+// thread count.
 absl::StatusOr<Resampling> Resample(const Table& table, const Job& job, Monitor& monitor,
-                                    size_t memory_limit = std::numeric_limits<size_t>::max());
+                                    const Limits& limits = {});
 
 }  // namespace isoclass

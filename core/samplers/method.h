@@ -32,6 +32,10 @@ struct Method {
   bool measures = true;
   // True if it decides sizes by its own rule, and so has to run even if no class is targeted.
   bool sets_own_sizes = false;
+  // True if it reads no row outside the classes that it changes.
+  bool reads_only_targets = false;
+  // At most how many times over it holds the rows that it reads, as doubles.
+  double working_copies = 2;
 
   // Exactly one of these is set. `run` is called only if some class is targeted, and an
   // over-sampler sees only the targets that have to grow.

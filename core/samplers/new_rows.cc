@@ -5,7 +5,6 @@
 #include <limits>
 #include <type_traits>
 
-#include "absl/base/prefetch.h"
 #include "absl/numeric/int128.h"
 #include "core/base/parallel.h"
 #include "core/table/moments.h"
@@ -77,16 +76,9 @@ T Interpolated(double parent, double partner, double gap) {
 }
 
 template <typename T>
-bool InterpolateColumn(Cells<T> cells, size_t pool_rows, const Block& block, T* out,
-                       size_t stride) {
+bool InterpolateColumn(Cells<T> cells, const Block& block, T* out, size_t stride) {
   const Origin* origins = block.origins.data();
   const size_t size = block.size();
-  // If most cache lines of the column will be read, fetching them in order is far quicker.
-  constexpr size_t kCellsPerLine = 64 / sizeof(T);
-  if (cells.stride == 1 && pool_rows <= size * kCellsPerLine) {
-    for (size_t row = 0; row < pool_rows; row += kCellsPerLine)
-      absl::PrefetchToLocalCache(cells.values + row);
-  }
   bool in_range = true;
   for (size_t i = 0; i < size; ++i) {
     const T value =
@@ -134,14 +126,13 @@ size_t WriteMatrix(const NewRows& rows, const Block& block, Table& features, siz
   });
 }
 
-void WriteNumbers(const Column& source, size_t pool_rows, double noise, Block& block,
-                  Column& column, size_t at) {
+void WriteNumbers(const Column& source, double noise, Block& block, Column& column, size_t at) {
   source.Visit([&]<typename T>(Cells<T> cells) {
     const size_t stride = column.stride();
     T* out = column.mutable_values<T>() + (at * stride);
     if constexpr (std::is_floating_point_v<T>) {
       const bool plain = block.on_segments && column.null_flags() == nullptr;
-      if (plain && InterpolateColumn(cells, pool_rows, block, out, stride)) return;
+      if (plain && InterpolateColumn(cells, block, out, stride)) return;
     }
     column.CopyRows(at, source, block.parents);
     for (size_t i = 0; i < block.size(); ++i) {
@@ -199,7 +190,7 @@ void WriteCells(const NewRows& rows, Block& block, Table& features, size_t at) {
   }
   for (size_t j = WriteMatrix(rows, block, features, at); j < features.columns.size(); ++j) {
     if (pool.columns[j].field().is_numeric() && !rows.donates_numbers) {
-      WriteNumbers(pool.columns[j], pool.rows, rows.noise.empty() ? 0 : rows.noise[j], block,
+      WriteNumbers(pool.columns[j], rows.noise.empty() ? 0 : rows.noise[j], block,
                    features.columns[j], at);
     } else {
       WriteDonated(rows, j, block, features.columns[j], at);

@@ -65,12 +65,12 @@ absl::Status StepContext::Warn(std::string_view code, ClassId label, std::string
 
 absl::StatusOr<size_t> StepContext::NeighborCount(std::string_view parameter, size_t available,
                                                   ClassId label) {
-  const size_t asked = arguments().values().contains(parameter) ? arguments().Count(parameter) : 5;
+  const size_t asked = arguments().Count(parameter);
   const size_t count = std::min(asked, available);
   // Each row that may ask holds a list.
   const size_t list_bytes = count * (sizeof(RowId) + sizeof(double));
   ISOCLASS_RETURN_IF_ERROR(
-      CheckMemory(static_cast<double>(SizeOf(label) * list_bytes), "its neighbour lists"));
+      ClaimMemory(static_cast<double>(SizeOf(label) * list_bytes), "its neighbour lists"));
   if (count < asked) {
     ISOCLASS_RETURN_IF_ERROR(
         Warn(warning_code::kFewerNeighbors, label,

@@ -35,8 +35,8 @@ class StepHost {
   // A metric of the pipeline's original input, fitted when first asked for. By default, the job's.
   virtual absl::StatusOr<const Metric*> metric(std::optional<Scale> scale) = 0;
 
-  // Fails if a step may not hold this many bytes.
-  virtual absl::Status CheckMemory(double bytes, std::string_view purpose) const = 0;
+  // Fails if the step may not hold this many more bytes.
+  virtual absl::Status ClaimMemory(double bytes, std::string_view purpose) = 0;
 
   // Records a warning; under `strict`, returns it as an error instead.
   virtual absl::Status Warn(std::string_view code, std::optional<std::string> label,
@@ -91,9 +91,10 @@ class StepContext {
   // For methods whose rows are series, where every column has the same unit.
   const Metric& unscaled_metric() { return *host_.metric(Scale::kNone).value(); }
 
-  // Call before allocating more than the input takes. `purpose` follows "for ".
-  absl::Status CheckMemory(double bytes, std::string_view purpose) const {
-    return host_.CheckMemory(bytes, purpose);
+  // Call before allocating what Method::working_copies does not cover. The claim lasts until the
+  // step ends. `purpose` follows "for ".
+  absl::Status ClaimMemory(double bytes, std::string_view purpose) {
+    return host_.ClaimMemory(bytes, purpose);
   }
   Monitor& monitor() { return host_.monitor(); }
 
@@ -112,8 +113,7 @@ class StepContext {
   // The message follows "class 'x' ". Under `strict`, returns the warning as an error.
   absl::Status Warn(std::string_view code, ClassId label, std::string_view message);
 
-  // The neighbour count in `parameter`, cut to the `available` rows with a warning if need be. A
-  // method without that parameter, which is then falling back to smote, gets smote's 5.
+  // The neighbour count in `parameter`, cut to the `available` rows with a warning if need be.
   absl::StatusOr<size_t> NeighborCount(std::string_view parameter, size_t available, ClassId label);
   // The same among all other rows, on behalf of every targeted class.
   absl::StatusOr<size_t> NeighborCount(std::string_view parameter);

@@ -66,13 +66,16 @@ absl::Status Codebook::Fit(const Column& column, Cells<T> cells, size_t rows) {
     if (first_rows_.empty() || precedes(first_rows_.back(), row)) first_rows_.push_back(row);
     codes_[KeyOf(cells[row])] = static_cast<int32_t>(first_rows_.size() - 1);
   }
-  if (first_null != kNoRow) first_rows_.push_back(first_null);
+  if (first_null != kNoRow) {
+    null_code_[0] = static_cast<int32_t>(size());
+    first_rows_.push_back(first_null);
+  }
   return absl::OkStatus();
 }
 
 template <typename T>
 int32_t Codebook::CodeOf(Cells<T> cells, size_t row) const {
-  return cells.is_null(row) ? static_cast<int32_t>(size() - 1) : codes_.at(KeyOf(cells[row]));
+  return cells.is_null(row) ? null_code_.Find(0) : codes_.Find(KeyOf(cells[row]));
 }
 
 void Codebook::Encode(const Column& column, std::span<const RowId> rows, int32_t* out,

@@ -24,7 +24,7 @@ class Codebook {
   RowId FirstRow(size_t code) const { return first_rows_[code]; }
 
   // Writes the code of each of `rows` to out[0], out[stride], and so on. `column` must share the
-  // original's dictionary and hold only values that it held.
+  // original's dictionary. A number or a null that the original lacked gets -1.
   void Encode(const Column& column, std::span<const RowId> rows, int32_t* out,
               size_t stride = 1) const;
 
@@ -38,7 +38,11 @@ class Codebook {
   class KeyMap {
    public:
     int32_t& operator[](uint64_t key);
-    int32_t at(uint64_t key) const { return key < small_.size() ? small_[key] : large_.at(key); }
+    int32_t Find(uint64_t key) const {
+      if (key < small_.size()) return small_[key];
+      const auto found = large_.find(key);
+      return found == large_.end() ? -1 : found->second;
+    }
 
    private:
     std::vector<int32_t> small_;
@@ -52,6 +56,8 @@ class Codebook {
   int32_t CodeOf(Cells<T> cells, size_t row) const;
 
   KeyMap codes_;
+  // Under the key 0, if there is one.
+  KeyMap null_code_;
   std::vector<RowId> first_rows_;
 };
 

@@ -91,6 +91,17 @@ Table FloatTable(size_t a, size_t b, size_t columns, bool row_major, bool nulls)
   return table;
 }
 
+Table NoiseTable(size_t a, size_t b, size_t columns) {
+  Random random(1);
+  Table table{{Labels({{"a", a}, {"b", b}})}, a + b};
+  for (size_t j = 0; j < columns; ++j) {
+    std::vector<double> values(table.rows);
+    for (double& value : values) value = random.Uniform();
+    table.columns.push_back(Doubles("x" + std::to_string(j), std::move(values)));
+  }
+  return table;
+}
+
 absl::StatusOr<Output> TryJob(const Table& table, const Job& job) {
   Monitor monitor;
   return ResampleInProcess(table, job, Shape::kWholeTable, monitor);

@@ -40,6 +40,9 @@ Table MixedTable(const std::vector<size_t>& sizes, uint64_t seed = 1);
 // row-major matrix or else separate columns. With `nulls`, a few are NaN.
 Table FloatTable(size_t a, size_t b, size_t columns, bool row_major = false, bool nulls = false);
 
+// Classes "a" and "b" in columns of uniform noise, which no search can be quick on.
+Table NoiseTable(size_t a, size_t b, size_t columns);
+
 absl::StatusOr<Output> TryJob(const Table& table, const Job& job);
 
 // Fails the test, by throwing, on an error.

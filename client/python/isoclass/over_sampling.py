@@ -242,6 +242,7 @@ class CrossoverOverSampler(OverSampler, method="crossover"):
 
     mode: str = "single"
     knn_filter: bool = False
+    k_neighbors: int = 5
 
 
 class PolynomFitSMOTE(OverSampler, method="polynom_fit_smote"):

@@ -106,7 +106,9 @@ Method methods::Crossover() {
                {"single", "two", "uniform"}),
            Parameter::Flag("knn_filter",
                            "Keep only children whose nearest row, with columns scaled by range, is "
-                           "of their class.")},
+                           "of their class."),
+           Parameter::Neighbors("k_neighbors",
+                                "For the smote rows that make up for too few such children.", 5)},
       .run = Run};
 }
 

@@ -167,6 +167,7 @@ Method methods::Inos() {
                                           "Nearest rows that weight a row for interpolation.", 15),
                      Parameter::Number("eigen_floor", "Eigenvalues up to this count as unreliable.",
                                        0.005, 0, 1e100)},
+      .working_copies = 6,
       .run = Run};
 }
 

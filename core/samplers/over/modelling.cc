@@ -28,7 +28,7 @@ absl::StatusOr<Mixture> FitMixtureFromKMeans(StepContext& step, const Metric& me
   const Coordinates coordinates(metric);
   ISOCLASS_RETURN_IF_ERROR(coordinates.CheckWidth());
   const size_t cells_each = (4 * coordinates.size() * coordinates.size()) + features.rows;
-  ISOCLASS_RETURN_IF_ERROR(step.CheckMemory(
+  ISOCLASS_RETURN_IF_ERROR(step.ClaimMemory(
       static_cast<double>(components * cells_each) * sizeof(double), "its mixture"));
   ISOCLASS_ASSIGN_OR_RETURN(
       const Clustering start,

@@ -50,6 +50,7 @@ Method methods::Mogt() {
                                        "The fit stops when the mean log-likelihood gains less.",
                                        1e-4, 0, 1e6),
                      Parameter::Number("reg", "Added to each variance.", 1e-6, 1e-100, 1e100)},
+      .reads_only_targets = true,
       .run = Run};
 }
 

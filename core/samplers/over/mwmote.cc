@@ -103,7 +103,7 @@ absl::StatusOr<Outcome> Run(StepContext& step) {
   ISOCLASS_RETURN_IF_ERROR(CheckTargetSizes(step, kMaxClassRows));
   for (const Target& target : step.targets()) {
     ISOCLASS_RETURN_IF_ERROR(
-        step.CheckMemory(static_cast<double>(AverageLinkageBytes(step.SizeOf(target.label))),
+        step.ClaimMemory(static_cast<double>(AverageLinkageBytes(step.SizeOf(target.label))),
                          "the distances within a class"));
   }
   return InterpolateBySurroundings(step, "k1", GrowClass);
@@ -136,6 +136,7 @@ Method methods::Mwmote() {
                Parameter::Number("cp",
                                  "Clusters merge up to this multiple of the usual spacing of rows.",
                                  3, 1e-9, 1e9)},
+          .working_copies = 5,
           .run = Run};
 }
 

@@ -56,7 +56,7 @@ absl::Status GrowClass(Growth& growth, const Coordinates& coordinates) {
   const double ratio =
       growth.arguments().OptionalNumber("pool_ratio").value_or(clusters > 1 ? 1.25 : 1.1);
   const size_t matrix_cells = clusters * coordinates.size() * coordinates.size();
-  ISOCLASS_RETURN_IF_ERROR(growth.step.CheckMemory(
+  ISOCLASS_RETURN_IF_ERROR(growth.step.ClaimMemory(
       ((3 * ratio * static_cast<double>(growth.rows.count)) + static_cast<double>(matrix_cells)) *
           sizeof(double),
       "its draws and covariances"));
@@ -132,6 +132,8 @@ Method methods::Ohit() {
                              "Draws for each row kept, the likeliest staying; by default 1.25, or "
                              "1.1 with one mode.",
                              std::nullopt, 1, 100)},
+      .reads_only_targets = true,
+      .working_copies = 6,
       .run = Run};
 }
 

@@ -152,7 +152,7 @@ absl::Status KeepAccepted(Growth& growth, size_t most,
                           absl::FunctionRef<absl::StatusOr<RowMask>(const Table&)> accept) {
   const size_t wanted = growth.rows.count;
   ISOCLASS_RETURN_IF_ERROR(
-      growth.step.CheckMemory(static_cast<double>(wanted) * sizeof(size_t), "its accepted rows"));
+      growth.step.ClaimMemory(static_cast<double>(wanted) * sizeof(size_t), "its accepted rows"));
   const size_t largest_batch = 8 * RowsPerTask(growth.features());
   std::vector<size_t> accepted;
   for (size_t tried = 0; accepted.size() < wanted && tried < most;) {

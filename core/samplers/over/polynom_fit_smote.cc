@@ -52,6 +52,7 @@ Method methods::PolynomFitSmote() {
               "placement and the default are ours.",
           .parameters = {Parameter::Choice(
               "topology", "Towards the mean, or towards any other row.", {"star", "mesh"})},
+          .reads_only_targets = true,
           .run = Run};
 }
 

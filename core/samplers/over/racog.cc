@@ -32,7 +32,7 @@ struct States {
 
 absl::StatusOr<std::shared_ptr<const DiscreteTree>> FitTree(Growth& growth) {
   const size_t row_bytes = sizeof(RowId) + (growth.features().columns.size() * sizeof(Level));
-  ISOCLASS_RETURN_IF_ERROR(growth.step.CheckMemory(
+  ISOCLASS_RETURN_IF_ERROR(growth.step.ClaimMemory(
       static_cast<double>(growth.rows.count * row_bytes), "its chains' states"));
   ISOCLASS_ASSIGN_OR_RETURN(DiscreteTree tree,
                             DiscreteTree::Fit(growth.features(), growth.arguments().Count("n_bins"),

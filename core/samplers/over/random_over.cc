@@ -48,6 +48,7 @@ Method methods::RandomOver() {
                           .min = 0,
                           .max = 1000}},
           .measures = false,
+          .reads_only_targets = true,
           .run = Run};
 }
 

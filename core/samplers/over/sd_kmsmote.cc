@@ -70,6 +70,7 @@ Method methods::SdKmsmote() {
                          "Nearest rows that find noise, and among which a partner is drawn.", 5),
                      Parameter::Integer("n_clusters", "Clusters in each growing class.", 5, 1,
                                         100'000)},
+      .working_copies = 3,
       .run = Run};
 }
 

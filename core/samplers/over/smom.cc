@@ -187,6 +187,7 @@ Method methods::Smom() {
            Parameter::Number("r1", "The penalty for rows of other classes in the way.", 1.0 / 3, 0,
                              100),
            Parameter::Number("r2", "The penalty for several classes in the way.", 0.2, 0, 100)},
+      .working_copies = 5,
       .run = Run};
 }
 

@@ -17,6 +17,7 @@ Method methods::Smote() {
           .citation = "Chawla, Bowyer, Hall and Kegelmeyer 2002",
           .direction = Direction::kOver,
           .parameters = {KNeighborsParameter()},
+          .reads_only_targets = true,
           .run = Run};
 }
 

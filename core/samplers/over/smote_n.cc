@@ -5,6 +5,7 @@
 #include "core/base/status.h"
 #include "core/samplers/methods.h"
 #include "core/samplers/over/oversampling.h"
+#include "core/samplers/vote.h"
 #include "core/table/codebook.h"
 
 namespace isoclass {
@@ -20,18 +21,29 @@ struct Categories {
 absl::StatusOr<std::vector<Categories>> CategoriesOf(StepContext& step) {
   const Dataset& data = step.data();
   const size_t classes = step.classes().size();
-  const size_t cells = data.rows() * data.features.columns.size();
-  ISOCLASS_RETURN_IF_ERROR(
-      step.CheckMemory(static_cast<double>(cells * classes) * sizeof(double), "its class shares"));
-  std::vector<Categories> columns(data.features.columns.size());
+  // Only the values of the classes that grow need shares.
+  const Table growing = data.features.Take(step.RowsOf(step.targets()));
+  std::vector<Codebook> codebooks(growing.columns.size());
+  ParallelEach(codebooks.size(), [&](size_t j) {
+    // A dictionary may hold a string twice, so all rows count. The step's metric has checked it.
+    const Table& seen = growing.columns[j].type() == Type::kString ? data.features : growing;
+    codebooks[j] = Codebook::Of(seen.columns[j], seen.rows).value();
+  });
+  size_t values = growing.rows * codebooks.size();
+  for (const Codebook& codebook : codebooks) values += codebook.size();
+  ISOCLASS_RETURN_IF_ERROR(step.ClaimMemory(
+      2 * static_cast<double>(values * classes) * sizeof(double), "its class shares"));
+
+  std::vector<Categories> columns(codebooks.size());
   ParallelEach(columns.size(), [&](size_t j) {
-    // Fitting the step's metric has checked the dictionaries.
-    const Codebook codebook = Codebook::Of(data.features.columns[j], data.rows()).value();
+    const Codebook& codebook = codebooks[j];
     Categories& column = columns[j];
     column.codes = codebook.EncodeAll<int32_t>(data.features.columns[j], data.rows());
     column.shares.resize(codebook.size() * classes);
-    for (size_t row = 0; row < data.rows(); ++row)
-      ++column.shares[(column.codes[row] * classes) + data.labels[row]];
+    for (size_t row = 0; row < data.rows(); ++row) {
+      const int32_t code = column.codes[row];
+      if (code >= 0) ++column.shares[(code * classes) + data.labels[row]];
+    }
     for (size_t code = 0; code < codebook.size(); ++code) {
       const std::span<double> counts = std::span(column.shares).subspan(code * classes, classes);
       const double total = std::accumulate(counts.begin(), counts.end(), 0.0);
@@ -39,18 +51,6 @@ absl::StatusOr<std::vector<Categories>> CategoriesOf(StepContext& step) {
     }
   });
   return columns;
-}
-
-// The voter with the commonest value, ties to the lowest. As in smote_nc, nulls have no vote.
-RowId Mode(std::vector<std::pair<int32_t, RowId>>& votes) {
-  std::ranges::sort(votes);
-  size_t winner = 0;
-  size_t most = 0;
-  for (size_t first = 0, i = 0; i < votes.size(); ++i) {
-    if (votes[i].first != votes[first].first) first = i;
-    if (i + 1 - first > most) std::tie(winner, most) = std::pair(first, i + 1 - first);
-  }
-  return votes[winner].second;
 }
 
 absl::Status GrowClass(Growth& growth, std::span<const Categories> columns) {
@@ -76,14 +76,16 @@ absl::Status GrowClass(Growth& growth, std::span<const Categories> columns) {
   ParallelEach(columns.size(), [&](size_t j) {
     const Column& source = growth.features().columns[j];
     std::vector<RowId> donors = all;
-    std::vector<std::pair<int32_t, RowId>> votes;
+    // A value and its voter. As in smote_nc, nulls have no vote.
+    using Vote = std::pair<int32_t, RowId>;
+    std::vector<Vote> votes;
     for (const RowId row : all) {
       if (source.IsNull(row)) continue;
       votes = {{columns[j].codes[rows[row]], row}};
       for (const RowId other : nearest[row]) {
         if (!source.IsNull(other)) votes.emplace_back(columns[j].codes[rows[other]], other);
       }
-      donors[row] = Mode(votes);
+      donors[row] = Winner(std::span(votes), &Vote::first).second;
     }
     modes.features.columns[j].CopyRows(0, source, donors);
   });

@@ -81,6 +81,7 @@ Method methods::SmoteNc() {
               "smote keeps their shares.",
           .direction = Direction::kOver,
           .parameters = {KNeighborsParameter()},
+          .reads_only_targets = true,
           .run = Run};
 }
 

@@ -41,6 +41,10 @@ absl::StatusOr<RowMask> FindSupport(StepContext& step) {
       pairs.push_back(rarer ? std::pair(target.label, other) : std::pair(other, target.label));
     }
   }
+  const auto count = static_cast<double>(rows.rows());
+  const double cache = std::min<double>(kKernelCacheBytes, count * count * sizeof(float));
+  ISOCLASS_RETURN_IF_ERROR(step.ClaimMemory(
+      cache * static_cast<double>(std::min(pairs.size(), ThreadCount())), "its kernel caches"));
   std::vector<absl::StatusOr<std::vector<RowId>>> found(pairs.size());
   ParallelEach(pairs.size(), [&](size_t i) {
     found[i] = SupportVectors(rows, step.RowsOf(pairs[i].first), step.RowsOf(pairs[i].second),
@@ -116,6 +120,7 @@ Method methods::SvmSmote() {
                          Parameter::Number("out_step",
                                            "How far a safe vector may step away from its partner.",
                                            0.5, 0, 100)},
+          .working_copies = 5,
           .run = Run};
 }
 

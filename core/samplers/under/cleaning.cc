@@ -81,16 +81,4 @@ absl::StatusOr<std::vector<RowId>> TomekLinkedRows(StepContext& step, const Data
   return rows;
 }
 
-ClassId Winner(std::span<ClassId> votes) {
-  std::ranges::sort(votes);
-  ClassId winner = 0;
-  ptrdiff_t most = 0;
-  for (auto run = votes.begin(); run != votes.end();) {
-    const auto end = std::upper_bound(run, votes.end(), *run);
-    if (end - run > most) std::tie(winner, most) = std::pair(*run, end - run);
-    run = end;
-  }
-  return winner;
-}
-
 }  // namespace isoclass

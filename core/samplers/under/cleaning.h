@@ -41,7 +41,4 @@ absl::StatusOr<Outcome> RemoveRows(StepContext& step, std::span<const RowId> con
 // The rows of `data` that are of different classes and each other's nearest.
 absl::StatusOr<std::vector<RowId>> TomekLinkedRows(StepContext& step, const Dataset& data);
 
-// The commonest of `votes`, ties to the lowest label. Reorders them.
-ClassId Winner(std::span<ClassId> votes);
-
 }  // namespace isoclass

@@ -73,6 +73,7 @@ Method methods::ClusterCentroids() {
           .direction = Direction::kUnder,
           .parameters = {Parameter::Choice(
               "voting", "Use the centres, or the real row nearest to each.", {"soft", "hard"})},
+          .working_copies = 3,
           .run = Run};
 }
 

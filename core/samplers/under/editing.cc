@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/base/status.h"
+#include "core/samplers/vote.h"
 
 namespace isoclass {
 namespace {

@@ -13,6 +13,8 @@
 namespace isoclass {
 namespace {
 
+constexpr size_t kTrees = 100;
+
 // For each row of the class, the chance of its own class by a forest that has not seen it.
 absl::StatusOr<std::vector<double>> OutOfFoldChances(StepContext& step, const TreeData& trees,
                                                      ClassId label) {
@@ -39,7 +41,7 @@ absl::StatusOr<std::vector<double>> OutOfFoldChances(StepContext& step, const Tr
   ParallelEach(count, [&](size_t fold) {
     const std::vector<RowId> training =
         RowsWhere(labels.size(), [&](RowId row) { return std::cmp_not_equal(folds[row], fold); });
-    const ForestOptions options{.trees = 100, .seed = step.RandomFor(label).Fork(fold).Bits()};
+    const ForestOptions options{.trees = kTrees, .seed = step.RandomFor(label).Fork(fold).Bits()};
     const auto predicted =
         trees.Predict(training, positive, Pick(rows, held_out[fold]), options, step.monitor());
     statuses[fold] = predicted.status();
@@ -69,7 +71,12 @@ absl::StatusOr<std::vector<double>> GivenChances(StepContext& step, const std::s
 absl::StatusOr<Outcome> Run(StepContext& step) {
   const auto* given = std::get_if<std::string>(&step.arguments()["probabilities"]);
   std::optional<TreeData> trees;
-  if (given == nullptr) trees.emplace(step.metric(), step.data().features);
+  if (given == nullptr) {
+    trees.emplace(step.metric(), step.data().features);
+    const auto at_once = static_cast<double>(std::min(step.arguments().Count("cv"), ThreadCount()));
+    ISOCLASS_RETURN_IF_ERROR(step.ClaimMemory(
+        at_once * trees->BytesFor(step.data().rows(), {.trees = kTrees}), "its forests"));
+  }
   return ShrinkEachClass(step, [&](const Target& target, Outcome&) -> absl::StatusOr<RowMask> {
     ISOCLASS_ASSIGN_OR_RETURN(std::vector<double> scores,
                               trees ? OutOfFoldChances(step, *trees, target.label)

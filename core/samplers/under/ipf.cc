@@ -10,6 +10,8 @@
 namespace isoclass {
 namespace {
 
+constexpr ForestOptions kTree{.leaves = 1024};
+
 // For each of `rows`, whether a tree grown on `training` gets it wrong. With several classes there
 // is one tree for each, and the surest wins.
 absl::StatusOr<RowMask> Mistakes(StepContext& step, const TreeData& trees,
@@ -24,9 +26,8 @@ absl::StatusOr<RowMask> Mistakes(StepContext& step, const TreeData& trees,
   RowMask positive(labels.size());
   for (const RowId label : std::span(classes).subspan(two ? 1 : 0)) {
     for (const RowId row : training) positive[row] = labels[row] == label ? 1 : 0;
-    ISOCLASS_ASSIGN_OR_RETURN(
-        const std::vector<double> chances,
-        trees.Predict(training, positive, rows, {.leaves = 1024}, step.monitor()));
+    ISOCLASS_ASSIGN_OR_RETURN(const std::vector<double> chances,
+                              trees.Predict(training, positive, rows, kTree, step.monitor()));
     for (size_t i = 0; i < rows.size(); ++i) {
       if (chances[i] > surest[i].first) surest[i] = {chances[i], label};
     }
@@ -63,6 +64,13 @@ absl::StatusOr<std::vector<RowId>> Noisy(StepContext& step, const TreeData& tree
 absl::StatusOr<Outcome> Run(StepContext& step) {
   constexpr size_t kQuietRounds = 3;
   const TreeData trees(step.metric(), step.data().features);
+  const size_t parts = step.arguments().Count("n_parts");
+  const size_t rows = step.data().rows();
+  // Each tree also judges every row.
+  const double bytes =
+      trees.BytesFor(DivideUp(rows, parts), kTree) + (32 * static_cast<double>(rows));
+  ISOCLASS_RETURN_IF_ERROR(
+      step.ClaimMemory(bytes * static_cast<double>(std::min(parts, ThreadCount())), "its trees"));
   Cleaning cleaning(step);
   for (size_t round = 0, quiet = 0; quiet < kQuietRounds; ++round) {
     ISOCLASS_ASSIGN_OR_RETURN(

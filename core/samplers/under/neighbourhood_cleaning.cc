@@ -2,6 +2,7 @@
 #include "core/samplers/methods.h"
 #include "core/samplers/under/cleaning.h"
 #include "core/samplers/under/editing.h"
+#include "core/samplers/vote.h"
 
 namespace isoclass {
 namespace {
@@ -20,7 +21,7 @@ absl::StatusOr<std::vector<RowId>> MisleadingRows(StepContext& step, const Neigh
   for (size_t i = 0; i < rows.size(); ++i) {
     std::vector<ClassId> votes = Pick(labels, nearest[i]);
     votes.back() = minority;
-    if (Winner(votes) == minority) continue;
+    if (Winner(std::span(votes)) == minority) continue;
     for (const RowId row : nearest[i]) {
       if (static_cast<double>(step.SizeOf(labels[row])) > least_size) misleading.push_back(row);
     }

@@ -211,10 +211,26 @@ TEST(Chains, RowsBetweenStepsRespectTheMemoryLimit) {
   const Table table = MixedTable({100, 20});
   const std::string many = With("smote", "{b:1e9}");
   Monitor monitor;
-  EXPECT_EQ(Resample(table, {.steps = many}, monitor, 1 << 20)->added_rows(), 999'999'980);
-  EXPECT_TRUE(Fails(Resample(table, {.steps = many + ",enn"}, monitor, 1 << 20),
-                    "bytes for its input of 1000000100 rows; the memory limit is 1048576",
+  const Limits limits{.reserve = [](size_t bytes) {
+    return bytes < (8 << 20) ? absl::OkStatus() : absl::ResourceExhaustedError("over 8 MiB");
+  }};
+  EXPECT_EQ(Resample(table, {.steps = many}, monitor, limits)->added_rows(), 999'999'980);
+  EXPECT_TRUE(Fails(Resample(table, {.steps = many + ",enn"}, monitor, limits),
+                    "no room for the steps' working copies: over 8 MiB",
                     absl::StatusCode::kResourceExhausted));
+}
+
+TEST(Chains, AUsualPipelineReservesItsMemoryOnce) {
+  for (const char* steps : {"smote", "smote_enn", "adasyn,random_under,tomek_links"}) {
+    int asked = 0;
+    Monitor monitor;
+    const Limits limits{.reserve = [&](size_t) {
+      ++asked;
+      return absl::OkStatus();
+    }};
+    ASSERT_TRUE(Resample(MixedTable({3000, 400, 50}), {.steps = steps}, monitor, limits).ok());
+    EXPECT_EQ(asked, 1) << steps;
+  }
 }
 
 Table InGroups(Table table, const Texts& groups) {

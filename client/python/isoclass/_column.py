@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 import numpy as np
 import numpy.typing as npt
+import pyarrow as pa
 
 from isoclass.report import Role
 
@@ -24,7 +25,9 @@ class Column:
     # Contiguous, and true where a cell is null. NaN is a null too.
     nulls: npt.NDArray[np.bool_] | None = None
     # If given, `values` are int32 indices into it.
-    dictionary: list[str] | None = None
+    dictionary: pa.LargeStringArray | None = None
+    # The array that all of the above view, if the cells are Arrow's. The native module reads that.
+    arrow: pa.Array | None = None
 
     def present(self) -> Array:
         """The values that are not flagged as null."""

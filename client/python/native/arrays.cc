@@ -5,9 +5,9 @@
 #include <string_view>
 #include <utility>
 
+#include "client/python/native/arrow_import.h"
 #include "nanobind/ndarray.h"
 #include "nanobind/stl/string.h"
-#include "nanobind/stl/vector.h"
 
 namespace isoclass::python {
 namespace {
@@ -37,7 +37,7 @@ Field FieldOfColumn(nb::handle column, Type type) {
   return field;
 }
 
-Column ViewColumn(nb::handle column, size_t rows) {
+Column ViewNumPy(nb::handle column, Field field, size_t rows) {
   const auto values = nb::cast<Values>(column.attr("values"), /*convert=*/false);
   const nb::object nulls = column.attr("nulls");
   const auto flags = nulls.is_none() ? NullFlags() : nb::cast<NullFlags>(nulls, /*convert=*/false);
@@ -45,21 +45,34 @@ Column ViewColumn(nb::handle column, size_t rows) {
   if (values.size() != rows || stride < 1 || (flags.is_valid() && flags.size() != rows)) {
     throw nb::value_error("columns must have one length, and run forwards in memory");
   }
-  const nb::object dictionary = column.attr("dictionary");
-  const Type type = dictionary.is_none() ? TypeOf(values) : Type::kString;
-  Column view = Column::View(FieldOfColumn(column, type), values.data(),
-                             reinterpret_cast<const uint8_t*>(flags.data()), nullptr, stride);
-  if (type == Type::kString) {
-    view.set_dictionary(std::make_shared<const Dictionary>(nb::cast<Dictionary>(dictionary)));
-  }
-  return view;
+  return Column::View(std::move(field), values.data(),
+                      reinterpret_cast<const uint8_t*>(flags.data()), nullptr, stride);
 }
+
+Values ValuesOf(nb::handle column) { return nb::cast<Values>(column.attr("values")); }
 
 }  // namespace
 
 Table ViewTable(nb::handle columns) {
-  Table table{.rows = nb::cast<Values>(columns[0].attr("values")).size()};
-  for (const nb::handle column : columns) table.columns.push_back(ViewColumn(column, table.rows));
+  Table table{.rows = ValuesOf(columns[0]).size()};
+  for (const nb::handle column : columns) {
+    const nb::object arrow = column.attr("arrow");
+    table.columns.push_back(
+        arrow.is_none()
+            ? ViewNumPy(column, FieldOfColumn(column, TypeOf(ValuesOf(column))), table.rows)
+            : ImportArrow(arrow, FieldOfColumn(column, {}), table.rows));
+  }
+  return table;
+}
+
+Table ViewTableLike(const Table& model, nb::handle columns) {
+  Table table{.rows = ValuesOf(columns[0]).size()};
+  for (const nb::handle column : columns) {
+    const Column& like = model.columns.at(table.columns.size());
+    Column& view = table.columns.emplace_back(ViewNumPy(column, like.field(), table.rows));
+    // An alias that owns nothing, as the model outlives the view.
+    view.set_dictionary({std::shared_ptr<void>(), &like.dictionary()});
+  }
   return table;
 }
 

@@ -109,7 +109,7 @@ nb::dict ResampleColumns(nb::handle columns, nb::handle given, int threads, nb::
   const TableAllocator allocate_in_python = [&](size_t rows) {
     const nb::gil_scoped_acquire held;
     destination = allocate(rows);
-    return ViewTable(destination);
+    return ViewTableLike(table, destination);
   };
   absl::StatusOr<Output> output;
   RunWatched(threads, tick, [&](Monitor& monitor) {

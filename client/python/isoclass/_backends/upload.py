@@ -26,7 +26,9 @@ def requests_for(columns: list[Column], job: Job) -> Iterator[ResampleRequest]:
     rows = len(columns[0].values)
     yield ResampleRequest(header=_header(columns, job, rows))
     for index, column in enumerate(columns):
-        for strings in _string_batches(column.dictionary or []):
+        if column.dictionary is None:
+            continue
+        for strings in _string_batches(column.dictionary.to_pylist()):
             request = ResampleRequest(chunk={"columns": [{}] * len(columns)})
             request.chunk.columns[index].new_strings.extend(strings)
             yield request

@@ -74,14 +74,18 @@ def to_column(cells: pa.ChunkedArray, name: str, role: Role, storage: Storage) -
     dictionary = None
     if types.is_large_string(array.type):
         encoded = array.dictionary_encode()
-        array, dictionary = encoded.indices, encoded.dictionary.to_pylist()
+        array, dictionary = encoded.indices, encoded.dictionary
     array = storage.hold(pa.chunked_array([array])).chunk(0)
 
     dtype = _numpy_type(array.type)
     values = np.frombuffer(array.buffers()[1], dtype, len(array), array.offset * dtype.itemsize)
     values = np.require(values.view(bool) if is_bool else values, requirements="A")
     nulls = array.is_null().to_numpy(zero_copy_only=False) if array.null_count else None
-    return Column(name, role, values, nulls, dictionary)
+    if dictionary is not None:
+        array = pa.DictionaryArray.from_arrays(array, dictionary, safe=False)
+    # The C interface does not promise alignment, so a buffer that had to be copied goes as NumPy's.
+    arrow = None if values.flags.owndata else array.cast(pa.bool_()) if is_bool else array
+    return Column(name, role, values, nulls, dictionary, arrow)
 
 
 def _numpy_type(number: pa.DataType) -> np.dtype[Any]:

@@ -1,8 +1,6 @@
 """Times each client beside the C++ one, from memory to memory on loopback."""
 
-import argparse
 import itertools
-import re
 import shutil
 import tempfile
 from pathlib import Path
@@ -10,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from tests.bench import checks, inputs
-from tests.bench.run import print_row
+from tests.bench.table import parse_options, print_row, print_titles, ratio_cells
 from tests.conformance.exchange import Request, differing_columns, drive
 from tests.conformance.packages import INSTALLERS
 from tests.support.servers import Server
@@ -43,11 +41,8 @@ def measure(request: Request, server: Server, folder: Path) -> dict[str, list[fl
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
-    parser.add_argument("pattern", nargs="?", default="", help="run if it matches 'clients'")
-    parser.add_argument("--seed", type=int, default=0, help="of the generated table")
-    options = parser.parse_args()
-    if not re.search(options.pattern, "clients"):
+    options = parse_options(__doc__, "clients")
+    if not options.wants("clients"):
         return
 
     frame = inputs.load(TABLE, options.seed)
@@ -63,13 +58,13 @@ def main() -> None:
         "Ratio to C++",
         "Target",
     ]
-    print_row(titles)
-    print_row(["---"] * len(titles))
+    print_titles(titles)
     for language, seconds in times.items():
         ratio = min(seconds) / min(times["cpp"])
-        timings = [f"{seconds[0]:.3g} s", f"{min(seconds):.3g} s", f"**{ratio:.2f}x**"]
-        target = f"at most {TARGET}x" + ("" if ratio <= TARGET else " (missed)")
-        print_row([language, f"`smote`, {TABLE}", *timings, target])
+        timings = [f"{seconds[0]:.3g} s", f"{min(seconds):.3g} s"]
+        print_row(
+            [language, f"`smote`, {TABLE}", *timings, *ratio_cells(ratio, TARGET, at_most=True)]
+        )
 
 
 if __name__ == "__main__":

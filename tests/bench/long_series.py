@@ -18,7 +18,7 @@ from sklearn.svm import SVC
 
 import isoclass
 from tests.bench import inputs
-from tests.bench.run import print_row, print_titles
+from tests.bench.table import print_row, print_titles
 
 Array = npt.NDArray[Any]
 

@@ -1,7 +1,5 @@
 """Times the rest of the catalogue through Python in process, beside each method's fastest peer."""
 
-import argparse
-import re
 import subprocess
 import tempfile
 from collections.abc import Mapping
@@ -13,14 +11,16 @@ import numpy as np
 
 from tests.bench import checks, inputs
 from tests.bench.peer import time_class
-from tests.bench.python import MEDIUM, seconds
-from tests.bench.run import print_row, print_titles, write_table
+from tests.bench.python import MEDIUM
+from tests.bench.run import write_table
+from tests.bench.table import parse_options, print_row, print_titles, ratio_cells, seconds
 
 Timed = Mapping[str, Any]
 
 TABLES = ("covertype", MEDIUM)
 # Enough to start Python, read a table, and repeat a quick sampler.
 OVERHEAD_SECONDS = 8
+PEER_SECONDS = 120 + OVERHEAD_SECONDS
 
 
 @dataclass(frozen=True)
@@ -33,8 +33,8 @@ class Case:
     # A class of smote-variants. By default, imbalanced-learn's of the same name.
     variant: str | None = None
     arguments: Mapping[str, Any] = field(default_factory=dict)
-    # A random subset of this many rows, where the faster peer needs minutes for them all.
-    rows: int | None = None
+    # For each of TABLES, the size of a random subset, where the peer needs minutes for all rows.
+    rows: tuple[int | None, int | None] = (None, None)
 
 
 CASES = [
@@ -47,8 +47,8 @@ CASES = [
     Case("under_sampling.NeighbourhoodCleaningRule", 20, "kept"),
     Case("under_sampling.AllKNN", 20, "kept"),
     Case("under_sampling.RepeatedEditedNearestNeighbours", 20, "kept"),
-    Case("under_sampling.CondensedNearestNeighbour", 20, None, rows=3000),
-    Case("under_sampling.ClusterCentroids", 3, "counts"),
+    Case("under_sampling.CondensedNearestNeighbour", 20, None, rows=(60_000, 20_000)),
+    Case("under_sampling.ClusterCentroids", 3, "counts", rows=(80_000, None)),
     Case("over_sampling.SVMSMOTE", 1, None),
     Case("under_sampling.InstanceHardnessThreshold", 1, None),
     Case("over_sampling.SafeLevelSMOTE", 3, "counts", "Safe_Level_SMOTE"),
@@ -57,7 +57,7 @@ CASES = [
     Case("over_sampling.MWMOTE", 3, "counts", "MWMOTE"),
     Case("over_sampling.MDO", 3, "counts", "MDO"),
     Case("over_sampling.PolynomFitSMOTE", 3, None, "polynom_fit_SMOTE_star"),
-    Case("combine.SMOTEIPF", 3, None, "SMOTE_IPF"),
+    Case("combine.SMOTEIPF", 3, None, "SMOTE_IPF", rows=(20_000, 8_000)),
 ]
 
 
@@ -79,7 +79,10 @@ def compare(case: Case, ours: Timed, plain: Timed | None, patched: Timed) -> str
 
 def measure(case: Case, table: Path) -> list[str]:
     peer = f"smote_variants.{case.variant}" if case.variant else f"imblearn.{case.sampler}"
-    patched = time_class(peer, case.arguments, "array", table, "intelex")
+    try:
+        patched = time_class(peer, case.arguments, "array", table, "intelex", PEER_SECONDS)
+    except subprocess.TimeoutExpired:
+        return ["", f"over {PEER_SECONDS} s"]
     try:
         # Only the faster peer counts, so this one is stopped once it has lost.
         limit = float(patched["seconds"]) + OVERHEAD_SECONDS
@@ -92,35 +95,31 @@ def measure(case: Case, table: Path) -> list[str]:
         seconds(plain["seconds"]) if plain else "slower",
         seconds(patched["seconds"]),
         seconds(ours["seconds"]),
-        f"**{ratio:.3g}x**",
-        f"{case.target:g}x" + ("" if ratio >= case.target else " (missed)"),
+        *ratio_cells(ratio, case.target),
         compare(case, ours, plain, patched),
     ]
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
-    parser.add_argument("pattern", nargs="?", default="", help="matches 'methods CLASS TABLE'")
-    parser.add_argument("--seed", type=int, default=0, help="of the generated tables")
-    options = parser.parse_args()
+    options = parse_options(__doc__, "methods CLASS TABLE")
     wanted = [
-        (case, name)
+        (case, name, rows)
         for case in CASES
-        for name in TABLES
-        if re.search(options.pattern, f"methods {title(case)} {name}")
+        for name, rows in zip(TABLES, case.rows, strict=True)
+        if options.wants("methods", title(case), name)
     ]
     if wanted:
         titles = "Class,Table,Peer,with intelex,isoclass,Ratio,Target,Checked"
         print_titles(titles.split(","))
-    for case, name in wanted:
-        cells = [f"`{title(case)}`", name + (f", {case.rows:,} rows of it" if case.rows else "")]
+    for case, name, rows in wanted:
+        cells = [f"`{title(case)}`", name + (f", {rows:,} rows of it" if rows else "")]
         try:
             source = inputs.load(name, options.seed)
         except inputs.MissingDataError as error:
             print_row([*cells, f"skipped: {error}"])
             continue
-        if case.rows:
-            source = source.sample(case.rows, random_state=options.seed, ignore_index=True)
+        if rows:
+            source = source.sample(rows, random_state=options.seed, ignore_index=True)
         with tempfile.TemporaryDirectory() as folder:
             print_row(cells + measure(case, write_table(source, Path(folder))))
 

@@ -10,6 +10,7 @@ import pkgutil
 import subprocess
 import sys
 import time
+import warnings
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -57,6 +58,7 @@ def make(sampler: str, arguments: dict[str, Any], features: pd.DataFrame) -> Any
 
 
 def main(flavour: str, sampler: str, arguments: str, layout: str, table: str, result: str) -> None:
+    warnings.simplefilter("ignore")
     if flavour == "intelex":
         from sklearnex import patch_sklearn
 

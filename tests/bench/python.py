@@ -1,7 +1,5 @@
 """Times the Python classes beside their peers in process, and beside the C++ client remotely."""
 
-import argparse
-import re
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -12,7 +10,8 @@ import numpy as np
 
 from tests.bench import checks, inputs
 from tests.bench.peer import time_class
-from tests.bench.run import print_row, print_titles, time_client, write_table
+from tests.bench.run import time_client, write_table
+from tests.bench.table import parse_options, print_row, print_titles, ratio_cells, seconds
 from tests.support.servers import Server
 
 LAYOUTS = ("array", "frame")
@@ -46,10 +45,6 @@ CASES = [
 ]
 
 
-def seconds(time: float) -> str:
-    return f"{time:.3g} s" if time >= 0.1 else f"{time * 1000:.3g} ms"
-
-
 def time_cpp(steps: str, table: Path) -> float:
     with Server() as server:
         return time_client(server, steps, table)[0]
@@ -72,8 +67,7 @@ def in_process(case: Case, table: Path) -> Iterator[list[str]]:
             f"`{case.sampler.split('.')[-1]}`",
             f"{case.table}, {layout}",
             *(seconds(timed["seconds"]) for timed in (plain, patched, ours)),
-            f"**{ratio:.3g}x**",
-            f"{target:.3g}x" + ("" if ratio >= target else " (missed)"),
+            *ratio_cells(ratio, target),
             {"kept": "same rows", "counts": "counts", None: ""}[case.same],
         ]
 
@@ -85,22 +79,16 @@ def remote(table: Path) -> Iterator[list[str]]:
             arguments = {"server": server.address}
             ours = time_class("isoclass.over_sampling.SMOTE", arguments, layout, table)
             checks.check_counts(wanted, ours["counts"])
-            ratio = ours["seconds"] / cpp
-            target = f"at most {REMOTE_TARGET}x" + ("" if ratio <= REMOTE_TARGET else " (missed)")
+            ratio = ratio_cells(ours["seconds"] / cpp, REMOTE_TARGET, at_most=True)
             times = [seconds(cpp), seconds(ours["seconds"])]
-            yield ["`SMOTE`", f"{LARGE}, {layout}", *times, f"**{ratio:.2f}x**", target]
+            yield ["`SMOTE`", f"{LARGE}, {layout}", *times, *ratio]
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
-    parser.add_argument(
-        "pattern", nargs="?", default="", help="run what matches 'python CLASS TABLE'"
-    )
-    parser.add_argument("--seed", type=int, default=0, help="of the generated tables")
-    options = parser.parse_args()
+    options = parse_options(__doc__, "python CLASS TABLE")
 
     def is_wanted(work: str, table: str) -> bool:
-        return bool(re.search(options.pattern, f"python {work.split('.')[-1]} {table}"))
+        return options.wants("python", work.split(".")[-1], table)
 
     cases = [case for case in CASES if is_wanted(case.sampler, case.table)]
     if cases:

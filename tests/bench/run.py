@@ -1,7 +1,5 @@
 """Times isoclass beside imbalanced-learn, alone and with intelex, and checks the answers."""
 
-import argparse
-import re
 import subprocess
 import tempfile
 from dataclasses import dataclass
@@ -11,6 +9,7 @@ import pandas as pd
 
 from tests.bench import checks, inputs
 from tests.bench.peer import time_class
+from tests.bench.table import parse_options, print_row, print_titles, ratio_cells
 from tests.support.servers import BIN, Server
 
 REPEATS = 5
@@ -80,36 +79,20 @@ def measure(case: Case, seed: int, folder: Path) -> list[str]:
         f"`{case.method}`",
         case.table,
         *(f"{time:.3g} s" for time in (plain["seconds"], patched["seconds"], seconds)),
-        f"**{ratio:.3g}x**",
-        f"{case.target:g}x" + ("" if ratio >= case.target else " (missed)"),
+        *ratio_cells(ratio, case.target),
         f"{table.stat().st_size / 1e6:.0f} MB",
         f"{peak / 1e6:.0f} MB",
         checked,
     ]
 
 
-def print_row(cells: list[str]) -> None:
-    print("| " + " | ".join(cells) + " |", flush=True)
-
-
-def print_titles(titles: list[str]) -> None:
-    print()
-    print_row(titles)
-    print_row(["---"] * len(titles))
-
-
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
-    parser.add_argument(
-        "pattern", nargs="?", default="", help="run cases that match 'METHOD TABLE'"
-    )
-    parser.add_argument("--seed", type=int, default=0, help="of the generated tables")
-    options = parser.parse_args()
+    options = parse_options(__doc__, "METHOD TABLE")
 
     titles = "Work,Table,imbalanced-learn,with intelex,isoclass,Ratio,Target,Input,Server,Checked"
     print_titles(titles.split(","))
     for case in CASES:
-        if not re.search(options.pattern, f"{case.method} {case.table}"):
+        if not options.wants(case.method, case.table):
             continue
         with tempfile.TemporaryDirectory() as folder:
             try:

@@ -2,8 +2,11 @@ file(GLOB sources CONFIGURE_DEPENDS *.cc)
 list(FILTER sources EXCLUDE REGEX "/main\\.cc$")
 add_library(isoclass_server STATIC ${sources})
 target_link_libraries(isoclass_server
-  PUBLIC isoclass_codec
-  PRIVATE gRPC::grpc++_reflection prometheus-cpp::pull TBB::tbb)
+  PUBLIC isoclass_codec prometheus-cpp::core TBB::tbb
+  PRIVATE absl::random_random gRPC::grpc++_reflection nlohmann_json::nlohmann_json OpenSSL::SSL
+          prometheus-cpp::pull)
+# Calls spend their time in the core and the codec.
+target_compile_options(isoclass_server PRIVATE -O1)
 
 # Nothing refers to this descriptor, so it goes straight into the program, where no linker drops it.
 add_custom_command(

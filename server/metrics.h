@@ -1,40 +1,43 @@
-// The server's Prometheus metrics. Labels hold only RPC names, status codes and method names, and
-// every series exists from the start.
+// The server's Prometheus metrics. Labels hold only RPC names, status codes, reasons and method
+// names, and every series exists from the start.
 #pragma once
 
 #include <array>
-#include <chrono>
-#include <cstdint>
+#include <functional>
 #include <map>
-#include <memory>
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "absl/status/status.h"
+#include "absl/time/time.h"
 #include "core/pipeline/report.h"
+#include "prometheus/collectable.h"
 #include "prometheus/counter.h"
 #include "prometheus/gauge.h"
 #include "prometheus/histogram.h"
+#include "prometheus/metric_family.h"
 #include "prometheus/registry.h"
 
 namespace isoclass {
 
-enum class Rpc : uint8_t { kResample, kListMethods, kChooseRoles };
-
-// Thread-safe.
-class Metrics {
+// Thread-safe, once the readings are added.
+class Metrics final : public prometheus::Collectable {
  public:
-  using Clock = std::chrono::steady_clock;
-
   Metrics();
 
-  const std::shared_ptr<prometheus::Registry>& registry() const { return registry_; }
+  // A series whose value is read at each scrape. One whose name ends in "_total" is a counter.
+  void AddReading(std::string name, std::string help, std::function<double()> read);
 
-  // Returns the time to hand to EndCall.
-  Clock::time_point BeginCall(Rpc rpc);
-  void EndCall(Rpc rpc, Clock::time_point start, absl::StatusCode code);
+  // `rpc` is a method of the service.
+  void BeginCall(std::string_view rpc);
+  void EndCall(std::string_view rpc, const absl::Status& status, absl::Duration taken,
+               absl::Duration queued);
 
   // For a job whose result was sent.
   void RecordJob(const Report& report);
+
+  std::vector<prometheus::MetricFamily> Collect() const override;
 
  private:
   static constexpr size_t kCodes = static_cast<size_t>(absl::StatusCode::kUnauthenticated) + 1;
@@ -48,12 +51,20 @@ class Metrics {
     prometheus::Counter* runs;
     prometheus::Counter* seconds;
   };
+  struct Reading {
+    std::string name;
+    std::string help;
+    std::function<double()> read;
+  };
 
-  std::shared_ptr<prometheus::Registry> registry_ = std::make_shared<prometheus::Registry>();
-  std::map<Rpc, RpcSeries> rpcs_;
+  prometheus::Registry registry_;
+  std::map<std::string_view, RpcSeries> rpcs_;
   std::map<std::string, MethodSeries> methods_;
+  std::map<std::string, prometheus::Counter*> refusals_;
+  prometheus::Counter* queue_seconds_;
   prometheus::Counter* rows_in_;
   prometheus::Counter* rows_out_;
+  std::vector<Reading> readings_;
 };
 
 }  // namespace isoclass

@@ -1,40 +1,35 @@
 // The gRPC service with its health, reflection and metrics endpoints.
 #pragma once
 
-#include <chrono>
-#include <cstddef>
+#include <unistd.h>
+
 #include <memory>
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "core/base/system.h"
+#include "server/options.h"
 
 namespace isoclass {
 
-struct ServerOptions {
-  // HOST:PORT. Port 0 takes a free one.
-  std::string listen = "127.0.0.1:50051";
-  std::string metrics_listen = "127.0.0.1:9464";
-  // 0 means one for each processor.
-  size_t threads = 0;
-  // The most bytes that one call's table may take, as sent or between two steps.
-  size_t memory_limit = PhysicalMemoryBytes() / 2;
-};
-
 class Server {
  public:
-  // Fails if either address cannot be bound.
-  static absl::StatusOr<std::unique_ptr<Server>> Start(const ServerOptions& options);
+  // Fails if an address cannot be bound, or the access options are unusable or unsafe. One line for
+  // each call is written to `log_descriptor`.
+  static absl::StatusOr<std::unique_ptr<Server>> Start(const ServerOptions& options,
+                                                       int log_descriptor = STDERR_FILENO);
 
-  // Cancels any calls that are still running.
+  // Cancels any calls that are still open, and waits for their jobs to stop.
   virtual ~Server() = default;
 
-  // HOST:PORT, with the port that was bound.
+  // HOST:PORT, with the port that was bound. The last is empty if there is no such port.
   virtual std::string address() const = 0;
   virtual std::string metrics_address() const = 0;
+  virtual std::string health_address() const = 0;
 
-  // Reports NOT_SERVING, refuses new calls, and gives running ones `grace` to finish.
-  virtual void Shutdown(std::chrono::milliseconds grace) = 0;
+  // Reports NOT_SERVING, refuses new calls, and gives open ones the grace period to finish. Returns
+  // when they have, or soon after the period, even if a library that cannot be interrupted still
+  // runs.
+  virtual void Drain() = 0;
 };
 
 }  // namespace isoclass

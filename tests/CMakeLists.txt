@@ -14,7 +14,19 @@ endfunction()
 
 isoclass_add_test(core hwy::hwy TBB::tbb)
 isoclass_precompile(isoclass-core-test <gmock/gmock.h>)
-isoclass_add_test(server isoclass_server isoclass::client)
+
+add_library(isoclass_stream_support STATIC support/streams.cc)
+target_link_libraries(isoclass_stream_support
+  PUBLIC isoclass_test_support isoclass_server isoclass::client)
+isoclass_add_test(server isoclass_stream_support isoclass_fuzz)
+isoclass_precompile(isoclass-server-test <gmock/gmock.h> <grpcpp/grpcpp.h>)
+
+# It replaces malloc, as a sanitizer does.
+if(NOT ISOCLASS_SANITIZE)
+  isoclass_add_test(memory)
+endif()
+
+add_subdirectory(stress)
 
 add_executable(isoclass-bench-client bench/bench_client.cc)
 target_link_libraries(isoclass-bench-client PRIVATE isoclass_arrow isoclass::client)

@@ -13,6 +13,22 @@ namespace {
 constexpr int kFailure = 1;
 constexpr int kWrongUsage = 2;
 
+void AddConnection(CLI::App& sub, Connection& connection) {
+  CLI::Option* server =
+      sub.add_option("--server", connection.server, "Run on this server, not in this process")
+          ->type_name("HOST:PORT");
+  const auto add_file = [&](const char* name, std::filesystem::path& path, const char* help) {
+    return sub.add_option(name, path, help)->type_name("FILE")->needs(server);
+  };
+  sub.add_flag("--tls", connection.tls, "Connect by TLS, which the next three imply")
+      ->needs(server);
+  add_file("--tls-ca", connection.tls_ca, "The authorities to trust, in PEM [the system's]");
+  CLI::Option* cert =
+      add_file("--tls-cert", connection.tls_cert, "This client's certificate chain");
+  cert->needs(add_file("--tls-key", connection.tls_key, "Its private key")->needs(cert));
+  add_file("--token-file", connection.token_file, "Holds the bearer token [$ISOCLASS_TOKEN]");
+}
+
 CLI::App* AddResample(CLI::App& app, ResampleCommand& command) {
   CLI::App* sub = app.add_subcommand("resample", "Rebalance a CSV, Parquet or Arrow file");
   const auto add_list = [&](const char* name, auto& list, const char* help) {
@@ -29,8 +45,7 @@ CLI::App* AddResample(CLI::App& app, ResampleCommand& command) {
          "--steps", [&](const std::string& text) { command.job.steps = text; },
          "The pipeline, such as 'smote(k_neighbors=3),enn' [smote]")
       ->type_name("STEPS");
-  sub->add_option("--server", command.server, "Run on this server, not in this process")
-      ->type_name("HOST:PORT");
+  AddConnection(*sub, command.connection);
   // CLI11's own conversion would read 010 as octal, and wrap -1 around.
   sub->add_option_function<std::string>(
          "--seed",

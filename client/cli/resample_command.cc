@@ -8,7 +8,6 @@
 #include "client/cli/progress_bar.h"
 #include "client/cli/summary.h"
 #include "client/cli/tables/assemble.h"
-#include "client/cpp/client.h"
 #include "core/base/status.h"
 #include "core/base/text.h"
 #include "core/pipeline/plan.h"
@@ -30,19 +29,17 @@ absl::Status CheckLineageNames(const arrow::Schema& schema) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<Output> RunJob(const ResampleCommand& command, const Prepared& prepared,
-                              const ProgressBar& bar) {
+absl::StatusOr<Output> RunJob(const ResampleCommand& command, const std::optional<Remote>& remote,
+                              const Prepared& prepared, const ProgressBar& bar) {
   if (command.job.strict && !prepared.warnings.empty())
     return StrictError(prepared.warnings.front());
   Monitor monitor({}, [&](const Progress& progress) { bar.Show(progress); });
   absl::StatusOr<Output> output =
-      command.server ? Client(*command.server)
-                           .Resample(prepared.table, command.job,
-                                     {.shape = Shape::kChangesOnly, .monitor = &monitor})
-                     : ResampleInProcess(prepared.table, command.job, Shape::kChangesOnly, monitor);
-  if (command.server && absl::IsUnavailable(output.status())) {
-    return WithPlace(output.status(), "cannot reach the server at " + *command.server);
-  }
+      remote ? remote->client.Resample(
+                   prepared.table, command.job,
+                   {.shape = Shape::kChangesOnly, .monitor = &monitor, .token = remote->token})
+             : ResampleInProcess(prepared.table, command.job, Shape::kChangesOnly, monitor);
+  if (remote && !output.ok()) return remote->Explain(output.status());
   if (output.ok()) {
     for (const Warning& warning : prepared.warnings) output->report.Add(warning);
   }
@@ -67,6 +64,7 @@ absl::Status Write(const ResampleCommand& command, const Source& source, const P
 absl::Status ResampleCommand::Run() const {
   // Whatever can be refused without reading the input is refused first.
   ISOCLASS_RETURN_IF_ERROR(MakePlan(job).status());
+  ISOCLASS_ASSIGN_OR_RETURN(const std::optional<Remote> remote, connection.Open());
   ISOCLASS_ASSIGN_OR_RETURN(const FileFormat format, About(output, FormatOf(output)));
   if (std::error_code ignored; std::filesystem::equivalent(input, output, ignored)) {
     return Invalid(output.string(), ": the output would replace the input; give it another name");
@@ -81,7 +79,7 @@ absl::Status ResampleCommand::Run() const {
       About(input, ReadTableFile(input, {roles.label, nulls.value_or(UsualNulls())})));
   if (lineage) ISOCLASS_RETURN_IF_ERROR(CheckLineageNames(*source.table->schema()));
   ISOCLASS_ASSIGN_OR_RETURN(const Prepared prepared, About(input, Prepare(source, roles)));
-  ISOCLASS_ASSIGN_OR_RETURN(const Output changes, RunJob(*this, prepared, *bar));
+  ISOCLASS_ASSIGN_OR_RETURN(const Output changes, RunJob(*this, remote, prepared, *bar));
   bar->Show({.stage = "writing"});
   ISOCLASS_RETURN_IF_ERROR(
       WithPlace(Write(*this, source, prepared, changes, format, *file), output.string()));

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "absl/status/status.h"
+#include "client/cli/connection.h"
 #include "core/pipeline/job.h"
 #include "core/table/roles.h"
 
@@ -20,8 +21,7 @@ struct ResampleCommand {
   std::filesystem::path output;
   RoleOptions roles;
   Job job;
-  // Without one, the job runs in this process.
-  std::optional<std::string> server;
+  Connection connection;
   // CSV cells that mean a missing value, if not the usual ones.
   std::optional<std::vector<std::string>> nulls;
   bool lineage = false;

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <stop_token>
 
+#include "absl/strings/ascii.h"
 #include "grpcpp/create_channel.h"
 #include "isoclass/v1/service.grpc.pb.h"
+#include "proto/codec/address.h"
 #include "proto/codec/chunk_codec.h"
 #include "proto/codec/job_codec.h"
 #include "proto/codec/reply_decoder.h"
@@ -94,8 +96,11 @@ absl::Status Attempt(const CallOptions& options, absl::FunctionRef<absl::Status(
   });
 }
 
-grpc::ChannelArguments ConnectionSettings() {
+grpc::ChannelArguments ConnectionSettings(std::string_view address) {
   grpc::ChannelArguments arguments;
+  arguments.SetLoadBalancingPolicyName("round_robin");
+  // A proxy would take a clear token off this machine.
+  if (IsLoopback(address)) arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 30'000);
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 20'000);
   arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);  // No limit.
@@ -109,10 +114,23 @@ grpc::ChannelArguments ConnectionSettings() {
 
 Client::Client(const std::string& address,
                const std::shared_ptr<grpc::ChannelCredentials>& credentials)
-    : Client(grpc::CreateCustomChannel(address, credentials, ConnectionSettings())) {}
+    : Client(grpc::CreateCustomChannel(
+          address, credentials ? credentials : grpc::InsecureChannelCredentials(),
+          ConnectionSettings(address))) {
+  if (!credentials && !IsLoopback(address)) exposed_address_ = address;
+}
+
+absl::Status Client::CheckToken(std::string_view token) const {
+  if (!std::ranges::all_of(token, absl::ascii_isgraph)) {
+    return Invalid("the token must be visible ASCII, without spaces or line ends");
+  }
+  if (token.empty() || !exposed_address_) return absl::OkStatus();
+  return Invalid("a token for ", *exposed_address_, " needs TLS, or it would travel in clear text");
+}
 
 absl::StatusOr<Output> Client::Resample(const Table& table, const Job& job,
                                         const CallOptions& options) const {
+  ISOCLASS_RETURN_IF_ERROR(CheckToken(options.token));
   absl::StatusOr<Output> output;
   ISOCLASS_RETURN_IF_ERROR(Attempt(options, [&](Call& call) {
     output = ResampleOnce(channel_, table, job, options.shape, call);
@@ -122,6 +140,7 @@ absl::StatusOr<Output> Client::Resample(const Table& table, const Job& job,
 }
 
 absl::StatusOr<std::vector<v1::Method>> Client::ListMethods(const CallOptions& options) const {
+  ISOCLASS_RETURN_IF_ERROR(CheckToken(options.token));
   v1::ListMethodsResponse response;
   ISOCLASS_RETURN_IF_ERROR(Attempt(options, [&](Call& call) {
     return FromGrpc(

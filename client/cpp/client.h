@@ -23,7 +23,7 @@ struct CallOptions {
   std::optional<std::chrono::milliseconds> timeout;
   // Receives progress, and cancels the call through its stop token. Not owned.
   Monitor* monitor = nullptr;
-  // Sent as "authorization: Bearer TOKEN" unless empty.
+  // Sent as "authorization: Bearer TOKEN" unless empty. Beyond loopback it needs credentials.
   std::string token;
   RetryPolicy retry;
 };
@@ -31,10 +31,10 @@ struct CallOptions {
 // Thread-safe. Keep one for many calls: they share its connection.
 class Client {
  public:
-  // Connects on the first call. `address` is HOST:PORT or any other gRPC target.
+  // Connects on the first call. `address` is HOST:PORT or any other gRPC target, and calls take
+  // turns among the servers that it resolves to. For TLS, pass grpc::SslCredentials.
   explicit Client(const std::string& address,
-                  const std::shared_ptr<grpc::ChannelCredentials>& credentials =
-                      grpc::InsecureChannelCredentials());
+                  const std::shared_ptr<grpc::ChannelCredentials>& credentials = nullptr);
   explicit Client(std::shared_ptr<grpc::Channel> channel) : channel_(std::move(channel)) {}
 
   // The same result as ResampleInProcess, or an error and no part of it.
@@ -44,7 +44,11 @@ class Client {
   absl::StatusOr<std::vector<v1::Method>> ListMethods(const CallOptions& options = {}) const;
 
  private:
+  absl::Status CheckToken(std::string_view token) const;
+
   std::shared_ptr<grpc::Channel> channel_;
+  // Set if what is sent there can be read on the way.
+  std::optional<std::string> exposed_address_;
 };
 
 }  // namespace isoclass

@@ -52,6 +52,7 @@ func (o *options) dialOptions(address string) ([]grpc.DialOption, error) {
 		grpc.WithKeepaliveParams(keepalive.ClientParameters{Time: 30 * time.Second, Timeout: 20 * time.Second}),
 		grpc.WithDisableRetry(),
 		grpc.WithDisableServiceConfig(),
+		grpc.WithDefaultServiceConfig(`{"loadBalancingConfig": [{"round_robin": {}}]}`),
 		grpc.WithReadBufferSize(chunkBytes / 4),
 		grpc.WithWriteBufferSize(chunkBytes / 4),
 	}

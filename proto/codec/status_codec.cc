@@ -26,15 +26,15 @@ std::optional<google::rpc::RetryInfo> RetryInfoOf(const absl::Status& status) {
   return retry;
 }
 
-std::string ReasonFor(const absl::Status& status) {
+}  // namespace
+
+std::string ReasonOf(const absl::Status& status) {
   const absl::StatusCode code = status.code();
   if (code == absl::StatusCode::kResourceExhausted)
     return RetryInfoOf(status) ? "BUSY" : "TOO_LARGE";
   if (code == absl::StatusCode::kFailedPrecondition) return "STRICT_WARNING";
   return absl::StatusCodeToString(code);
 }
-
-}  // namespace
 
 absl::Status BusyError(std::string_view message, std::chrono::milliseconds delay) {
   google::rpc::RetryInfo retry;
@@ -58,7 +58,7 @@ grpc::Status ToGrpc(const absl::Status& status) {
 
   google::rpc::ErrorInfo info;
   info.set_domain("isoclass");
-  info.set_reason(ReasonFor(status));
+  info.set_reason(ReasonOf(status));
   details.add_details()->PackFrom(info);
   if (const std::optional<std::string> field = FieldOf(status)) {
     google::rpc::BadRequest request;

@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "absl/status/status.h"
@@ -16,6 +17,9 @@ absl::Status BusyError(std::string_view message, std::chrono::milliseconds delay
 
 // How long the server asked its client to wait, if it did.
 std::optional<std::chrono::milliseconds> RetryDelayOf(const absl::Status& status);
+
+// Stable: "BUSY", "TOO_LARGE", "STRICT_WARNING", or else the name of the code.
+std::string ReasonOf(const absl::Status& status);
 
 // Attaches an ErrorInfo with a stable reason, a BadRequest if the status names a field, and a
 // RetryInfo if it has a delay.

@@ -2,17 +2,22 @@
 
 #include <algorithm>
 
-#include "core/pipeline/plan.h"
 #include "proto/codec/chunk_codec.h"
 #include "proto/codec/job_codec.h"
 #include "proto/codec/plain_codec.h"
 #include "proto/codec/status_codec.h"
 
 namespace isoclass {
+namespace {
+
+// Bookkeeping, with the slack of the containers that hold it.
+constexpr size_t kBytesPerColumn = 512;
+constexpr size_t kBytesPerString = 96;
+
+}  // namespace
 
 absl::Status UploadDecoder::Add(const v1::ResampleRequest& request) {
   if (request.has_header()) return AddHeader(request.header());
-  if (!has_header_) return InvalidField("header", "the first message must be the header");
   if (request.has_chunk()) return AddChunk(request.chunk());
   if (request.has_plain()) return AddPlain(request.plain());
   return InvalidField("part", "a message must hold a header, a chunk or plain rows");
@@ -31,25 +36,37 @@ absl::StatusOr<Upload> UploadDecoder::Finish() && {
 
 absl::Status UploadDecoder::AddHeader(const v1::Header& header) {
   if (std::exchange(has_header_, true)) return InvalidField("header", "it was sent twice");
+  if (static_cast<size_t>(header.columns_size()) > limits_.columns) {
+    return InvalidField("header.columns", "the table has ", header.columns_size(),
+                        " columns; the limit is ", limits_.columns);
+  }
   ISOCLASS_ASSIGN_OR_RETURN(std::vector<Field> fields, DecodeSchema(header.columns()));
   absl::StatusOr<Job> job = DecodeJob(header.job());
-  ISOCLASS_RETURN_IF_ERROR(
-      AtField(job.ok() ? MakePlan(*job).status() : job.status(), "header.job"));
+  absl::StatusOr<Plan> plan = job.ok() ? MakePlan(*job) : job.status();
+  ISOCLASS_RETURN_IF_ERROR(AtField(plan.status(), "header.job"));
+  if (plan->size() > limits_.steps) {
+    return InvalidField("header.job", "the pipeline has ", plan->size(), " steps; the limit is ",
+                        limits_.steps);
+  }
+  plan_ = *std::move(plan);
   upload_.job = *std::move(job);
   upload_.changes_only = header.changes_only();
 
   strings_.resize(fields.size());
   for (size_t j = 0; j < fields.size(); ++j) {
+    ISOCLASS_RETURN_IF_ERROR(CheckString(fields[j].name, "header.columns"));
+    string_bytes_ += kBytesPerColumn + fields[j].name.size();
     upload_.table.columns.push_back(Column::Allocate(std::move(fields[j]), 0, /*nullable=*/false));
     upload_.table.columns[j].set_dictionary(strings_[j].dictionary);
   }
+  row_bytes_ = upload_.table.RowBytes();
   if (!header.has_row_count()) return absl::OkStatus();
   if (header.row_count() > kMaxRows) {
     return InvalidField("header.row_count", header.row_count(), " is above the limit of ",
                         kMaxRows);
   }
   declared_rows_ = header.row_count();
-  return CheckMemory(header.row_count());
+  return absl::OkStatus();
 }
 
 absl::Status UploadDecoder::AddChunk(const v1::Chunk& chunk) {
@@ -60,41 +77,60 @@ absl::Status UploadDecoder::AddChunk(const v1::Chunk& chunk) {
   for (int j = 0; j < chunk.columns_size(); ++j) {
     const v1::ColumnChunk& in = chunk.columns(j);
     if (!in.validity().empty() && table.columns[j].null_flags() == nullptr) {
+      ++row_bytes_;
+      ISOCLASS_RETURN_IF_ERROR(ReserveTable());
       Reallocate(table.columns[j], /*nullable=*/true);
     }
-    for (const std::string& text : in.new_strings()) AppendString(j, text);
+    for (const std::string& text : in.new_strings()) {
+      ISOCLASS_RETURN_IF_ERROR(CheckString(text, "chunk.columns.new_strings"));
+      AppendString(j, text);
+    }
   }
   ISOCLASS_RETURN_IF_ERROR(DecodeChunk(chunk, table, table.rows));
   table.rows += chunk.row_count();
-  return CheckMemory(table.rows);
+  return ReserveTable();
 }
 
 absl::Status UploadDecoder::AddPlain(const v1::PlainRows& plain) {
   Table& table = upload_.table;
   ISOCLASS_RETURN_IF_ERROR(CheckForm(/*plain=*/true));
+  row_bytes_ = table.columns.size();
+  for (const Column& column : table.columns) row_bytes_ += CellBytes(column.type());
   ISOCLASS_RETURN_IF_ERROR(MakeRoom(plain.rows_size(), "plain.rows"));
+  absl::Status strings_fit;
   ISOCLASS_RETURN_IF_ERROR(
       DecodePlain(plain, table, table.rows, [&](size_t column, const std::string& text) {
+        strings_fit.Update(CheckString(text, "plain.rows"));
         const auto [entry, is_new] = strings_[column].codes.try_emplace(text);
         if (is_new) entry->second = AppendString(column, text);
         return entry->second;
       }));
+  ISOCLASS_RETURN_IF_ERROR(strings_fit);
   table.rows += plain.rows_size();
-  return CheckMemory(table.rows);
+  return ReserveTable();
 }
 
 absl::Status UploadDecoder::CheckForm(bool plain) {
+  if (!has_header_) return InvalidField("header", "the first message must be the header");
   if (!std::exchange(has_form_, true)) upload_.plain = plain;
   if (upload_.plain == plain) return absl::OkStatus();
   return InvalidField(plain ? "plain" : "chunk", "a call cannot mix chunks and plain rows");
 }
 
-absl::Status UploadDecoder::CheckMemory(size_t rows) const {
-  const size_t bytes = (rows * upload_.table.RowBytes()) + string_bytes_;
-  if (bytes <= memory_limit_) return absl::OkStatus();
-  return absl::ResourceExhaustedError(absl::StrCat("a table of ", rows, " rows takes ", bytes,
-                                                   " bytes; the server's memory limit is ",
-                                                   memory_limit_));
+absl::Status UploadDecoder::CheckString(std::string_view text, std::string_view field) const {
+  if (text.size() <= limits_.string_bytes) return absl::OkStatus();
+  return InvalidField(field, "a string has ", text.size(), " bytes; the limit is ",
+                      limits_.string_bytes);
+}
+
+size_t UploadDecoder::bytes() const {
+  // While a column moves, there are two of it.
+  return (declared_rows_.value_or(capacity_) * (row_bytes_ + sizeof(double))) + string_bytes_;
+}
+
+absl::Status UploadDecoder::ReserveTable() const {
+  const absl::Status status = reserve_(bytes());
+  return status.ok() ? status : WithPlace(status, "no room for the table");
 }
 
 absl::Status UploadDecoder::MakeRoom(size_t more_rows, std::string_view field) {
@@ -104,9 +140,8 @@ absl::Status UploadDecoder::MakeRoom(size_t more_rows, std::string_view field) {
     return InvalidField(field, "the stream has more than ", declared_rows_.value_or(kMaxRows),
                         declared_rows_ ? " rows, which the header declared" : " rows, the limit");
   }
-  ISOCLASS_RETURN_IF_ERROR(CheckMemory(rows));
-  // Room that is never written is never resident.
-  capacity_ = declared_rows_.value_or(std::min(2 * rows, kMaxRows));
+  capacity_ = declared_rows_.value_or(std::min(rows + (upload_.table.rows / 2), kMaxRows));
+  ISOCLASS_RETURN_IF_ERROR(ReserveTable());
   for (Column& column : upload_.table.columns) {
     Reallocate(column, upload_.plain || column.null_flags() != nullptr);
   }
@@ -123,7 +158,8 @@ void UploadDecoder::Reallocate(Column& column, bool nullable) const {
 int32_t UploadDecoder::AppendString(size_t column, const std::string& text) {
   Dictionary& dictionary = *strings_[column].dictionary;
   dictionary.push_back(text);
-  string_bytes_ += sizeof(std::string) + text.size();
+  // Plain rows keep a second copy, to look its code up.
+  string_bytes_ += (kBytesPerString + text.size()) * (upload_.plain ? 2 : 1);
   return static_cast<int32_t>(dictionary.size() - 1);
 }
 

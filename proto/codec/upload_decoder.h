@@ -8,7 +8,8 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/status/statusor.h"
-#include "core/pipeline/job.h"
+#include "core/job/limits.h"
+#include "core/pipeline/plan.h"
 #include "core/table/table.h"
 #include "isoclass/v1/service.pb.h"
 
@@ -22,13 +23,34 @@ struct Upload {
   bool plain = false;
 };
 
-// Every error names the field at fault. After one, the decoder is of no further use.
+// At most the defaults, but for the strings.
+struct UploadLimits {
+  size_t columns = kMaxColumns;
+  size_t steps = kMaxSteps;
+  // Of a cell or a column's name.
+  size_t string_bytes = size_t{1} << 20;
+};
+
+// Every error in a message names the field at fault. After one, the decoder is of no further use.
 class UploadDecoder {
  public:
-  // A table of more than `memory_limit` bytes is refused.
-  explicit UploadDecoder(size_t memory_limit) : memory_limit_(memory_limit) {}
+  // `reserve` is asked before the table grows. A header alone allocates no cells, and asks nothing.
+  explicit UploadDecoder(const UploadLimits& limits = {}, Reserve reserve = FitsThisMachine)
+      : limits_(limits), reserve_(std::move(reserve)) {}
 
   absl::Status Add(const v1::ResampleRequest& request);
+
+  // For requests of other types that have the same parts.
+  absl::Status AddHeader(const v1::Header& header);
+  absl::Status AddChunk(const v1::Chunk& chunk);
+  absl::Status AddPlain(const v1::PlainRows& plain);
+
+  // These need the header.
+  const Table& table() const { return upload_.table; }
+  const Plan& plan() const { return plan_; }
+  std::optional<size_t> declared_rows() const { return declared_rows_; }
+  // What the table takes with all its declared rows, or else with the room made so far.
+  size_t bytes() const;
 
   absl::StatusOr<Upload> Finish() &&;
 
@@ -39,17 +61,16 @@ class UploadDecoder {
     absl::flat_hash_map<std::string, int32_t> codes;
   };
 
-  absl::Status AddHeader(const v1::Header& header);
-  absl::Status AddChunk(const v1::Chunk& chunk);
-  absl::Status AddPlain(const v1::PlainRows& plain);
-
   absl::Status CheckForm(bool plain);
-  absl::Status CheckMemory(size_t rows) const;
+  absl::Status CheckString(std::string_view text, std::string_view field) const;
+  absl::Status ReserveTable() const;
   absl::Status MakeRoom(size_t more_rows, std::string_view field);
   void Reallocate(Column& column, bool nullable) const;
   int32_t AppendString(size_t column, const std::string& text);
 
-  size_t memory_limit_;
+  UploadLimits limits_;
+  Reserve reserve_;
+  Plan plan_;
   bool has_header_ = false;
   bool has_form_ = false;
   std::optional<size_t> declared_rows_;
@@ -58,6 +79,8 @@ class UploadDecoder {
   size_t capacity_ = 0;
   std::vector<Strings> strings_;
   size_t string_bytes_ = 0;
+  // Null flags included, from just before they are allocated.
+  size_t row_bytes_ = 0;
 };
 
 }  // namespace isoclass

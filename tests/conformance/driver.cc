@@ -97,10 +97,15 @@ void Run(const std::string& address, const path& in, const path& out, int repeat
                 .seed = request["seed"],
                 .scale = request["unscaled"] ? Scale::kNone : Scale::kStandard,
                 .strict = request["strict"]};
-  const Client client(address);
+  const bool secure = exists(in / "token");
+  const Client client(
+      address, secure ? grpc::SslCredentials({ReadFile(in / "ca.pem"), ReadFile(in / "key.pem"),
+                                              ReadFile(in / "cert.pem")})
+                      : nullptr);
+  const CallOptions options{.token = secure ? ReadFile(in / "token") : ""};
   for (int repeat = 1; repeat <= repeats; ++repeat) {
     const auto start = std::chrono::steady_clock::now();
-    const absl::StatusOr<Output> output = client.Resample(table, job);
+    const absl::StatusOr<Output> output = client.Resample(table, job, options);
     const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
     std::cout << taken.count() << '\n';
     if (!output.ok()) {

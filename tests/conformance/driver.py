@@ -39,6 +39,18 @@ def write_result(folder: Path, result: isoclass.Result) -> None:
     (folder / "report.json").write_text(json.dumps(report))
 
 
+def with_access(address: str, folder: Path) -> isoclass.Server:
+    if not (folder / "token").exists():
+        return isoclass.Server(address)
+    return isoclass.Server(
+        address,
+        token=(folder / "token").read_text(),
+        root_certificates=(folder / "ca.pem").read_bytes(),
+        certificate_chain=(folder / "cert.pem").read_bytes(),
+        private_key=(folder / "key.pem").read_bytes(),
+    )
+
+
 def main(server: str, source: Path, output: Path, repeats: int) -> None:
     warnings.simplefilter("ignore", isoclass.IsoclassWarning)
     request = read_json(source / "request.json")
@@ -59,7 +71,7 @@ def main(server: str, source: Path, output: Path, repeats: int) -> None:
                 seed=request["seed"],
                 scale="none" if request["unscaled"] else "standard",
                 strict=request["strict"],
-                server=server,
+                server=with_access(server, source),
                 progress=False,
             )
         except isoclass.IsoclassError as error:

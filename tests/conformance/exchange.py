@@ -2,7 +2,8 @@
 
 A driver is run as `DRIVER SERVER IN OUT REPEATS`. It makes the call REPEATS times, and prints the
 seconds of each. The folder IN has `request.json` and the table. Into the folder OUT it writes the
-last result, with the lineage as three more columns, and `report.json`; or else `error.json`.
+last result, with the lineage as three more columns, and `report.json`; or else `error.json`. If IN
+has a file `token`, the driver sends that, by mutual TLS with `ca.pem`, `cert.pem` and `key.pem`.
 
 A column is a file with its name: little-endian cells, or a JSON list for strings. `NAME.nulls`,
 if it exists, has a byte a row that is 1 for a null.

@@ -1,6 +1,7 @@
 """Every client sends the same requests to a real server, and must get what the C++ one gets."""
 
 import functools
+import shutil
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ from grpc import StatusCode
 from tests.conformance.cases import BAD, BIG, GOOD
 from tests.conformance.exchange import differing_columns, drive, read_json
 from tests.conformance.packages import INSTALLERS
+from tests.support.certificates import Authority
 from tests.support.servers import Server
 
 OTHERS = [language for language in INSTALLERS if language != "cpp"]
@@ -95,3 +97,33 @@ def test_same_error(answer, language, case):
 def test_same_error_for_a_table_that_cannot_fit(answer, small_server, language):
     folder, reference = (answer(name, "20 MB", small_server.address) for name in (language, "cpp"))
     assert_same_error(folder, reference, StatusCode.RESOURCE_EXHAUSTED, "limit")
+
+
+@pytest.fixture(scope="module")
+def guarded(tmp_path_factory):
+    """A server that wants a certificate and a token, and a request that has both."""
+    folder = tmp_path_factory.mktemp("guarded")
+    authority = Authority(folder / "authority")
+    cert, key = authority.issue("server")
+    (folder / "token").write_text("open-sesame-0123456789")
+    flags = ["--tls-cert", cert, "--tls-key", key, "--tls-client-ca", authority.certificate]
+    files = [*authority.issue("team"), authority.certificate]
+    for source, name in zip(files, ["cert.pem", "key.pem", "ca.pem"], strict=True):
+        shutil.copy(source, folder / name)
+    GOOD["warning"].write(folder)
+    with Server(*flags, "--token-file", folder / "token") as running:
+        yield running, folder
+
+
+@pytest.mark.parametrize("language", INSTALLERS)
+def test_mutual_tls_and_tokens(answer, installed, guarded, language, tmp_path):
+    server, request = guarded
+    address = server.address.replace("127.0.0.1", "localhost")
+    drive(installed(language).driver, address, request, tmp_path / "right")
+    results = map(GOOD["warning"].read_result, [tmp_path / "right", answer("cpp", "warning")])
+    assert differing_columns(*results) == []
+
+    stranger = shutil.copytree(request, tmp_path / "request")
+    (stranger / "token").write_text("open-barley-0123456789")
+    drive(installed(language).driver, address, stranger, tmp_path / "wrong")
+    assert read_json(tmp_path / "wrong/error.json")["code"] == StatusCode.UNAUTHENTICATED.value[0]

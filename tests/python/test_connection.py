@@ -124,6 +124,13 @@ def test_mutual_tls_with_a_token(mock, certificate):
         isoclass.resample(X, y, server=isoclass.Server(mock.tls_address, tls=True))
 
 
+def test_a_token_never_travels_in_the_clear():
+    with pytest.raises(isoclass.InvalidArgumentError, match="needs TLS"):
+        isoclass.Server("example.invalid:50051", token="sesame")
+    with pytest.raises(isoclass.InvalidArgumentError, match="line ends"):
+        isoclass.Server("127.0.0.1:50051", token="sesame\n")
+
+
 def test_a_table_beyond_the_limit_of_a_real_server_is_refused():
     with Server("--memory-limit", "1MiB") as small, pytest.raises(isoclass.TooLargeError):
         isoclass.resample(*blobs((200_000, 100)), server=small.address)

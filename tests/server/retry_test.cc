@@ -11,6 +11,7 @@
 #include "proto/codec/status_codec.h"
 #include "server/server.h"
 #include "tests/support/matchers.h"
+#include "tests/support/streams.h"
 #include "tests/support/tables.h"
 
 namespace isoclass::test {
@@ -47,8 +48,7 @@ class FlakyService final : public v1::IsoclassService::Service {
   std::string authorization;
 
  private:
-  std::unique_ptr<Server> server_ =
-      Server::Start({.listen = "127.0.0.1:0", .metrics_listen = "127.0.0.1:0"}).value();
+  std::unique_ptr<Server> server_ = StartServer({});
   std::shared_ptr<grpc::Channel> channel_ =
       grpc::CreateChannel(server_->address(), grpc::InsecureChannelCredentials());
 };

@@ -5,7 +5,6 @@
 #include <functional>
 
 #include "client/cpp/client.h"
-#include "core/job/random.h"
 #include "core/samplers/catalogue.h"
 #include "grpcpp/create_channel.h"
 #include "grpcpp/security/credentials.h"
@@ -14,53 +13,15 @@
 #include "proto/codec/plain_codec.h"
 #include "proto/codec/status_codec.h"
 #include "tests/support/matchers.h"
+#include "tests/support/streams.h"
 #include "tests/support/tables.h"
 
 namespace isoclass::test {
 namespace {
 
-using Requests = std::vector<v1::ResampleRequest>;
-using Responses = std::vector<v1::ResampleResponse>;
-
-// A header without a row count, the dictionaries, then the rows.
-Requests RequestsFor(const Table& table, const std::string& steps, size_t rows_per_chunk) {
-  Requests requests(1);
-  *requests[0].mutable_header()->mutable_columns() = EncodeSchema(table);
-  requests[0].mutable_header()->mutable_job()->set_steps_text(steps);
-  for (v1::Chunk& chunk : EncodeDictionaries(table))
-    *requests.emplace_back().mutable_chunk() = chunk;
-  for (size_t first = 0; first < table.rows; first += rows_per_chunk) {
-    EncodeChunk(table, first, std::min(rows_per_chunk, table.rows - first),
-                *requests.emplace_back().mutable_chunk());
-  }
-  return requests;
-}
-
-// Many columns of noise, which no search can be quick on.
-Table SlowTable() {
-  constexpr size_t kRows = 100'000;
-  Random random(1);
-  Table table{{Labels({{"a", (kRows / 2) + 1}, {"b", (kRows / 2) - 1}})}, kRows};
-  for (int j = 0; j < 64; ++j) {
-    std::vector<double> values(kRows);
-    for (double& value : values) value = random.Uniform();
-    table.columns.push_back(Doubles("x" + std::to_string(j), std::move(values)));
-  }
-  return table;
-}
-
 class ServerTest : public testing::Test {
  protected:
-  absl::StatusOr<Responses> Send(const Requests& requests) {
-    grpc::ClientContext context;
-    const auto stream = v1::IsoclassService::NewStub(channel_)->Resample(&context);
-    for (const v1::ResampleRequest& request : requests) stream->Write(request);
-    stream->WritesDone();
-    Responses responses;
-    for (v1::ResampleResponse response; stream->Read(&response);) responses.push_back(response);
-    ISOCLASS_RETURN_IF_ERROR(FromGrpc(stream->Finish()));
-    return responses;
-  }
+  absl::StatusOr<Responses> Send(const Requests& requests) { return Exchange(channel_, requests); }
 
   // Reads a reply that has the whole table.
   static Output WholeReply(const Table& input, const Responses& responses) {
@@ -85,11 +46,7 @@ class ServerTest : public testing::Test {
     return output;
   }
 
-  std::unique_ptr<Server> server_ = Server::Start({.listen = "127.0.0.1:0",
-                                                   .metrics_listen = "127.0.0.1:0",
-                                                   .threads = 3,
-                                                   .memory_limit = 200'000'000})
-                                        .value();
+  std::unique_ptr<Server> server_ = StartServer({.threads = 3, .memory_limit = 900'000'000});
   std::shared_ptr<grpc::Channel> channel_ =
       grpc::CreateChannel(server_->address(), grpc::InsecureChannelCredentials());
   Client client_{channel_};
@@ -214,7 +171,7 @@ TEST_F(ServerTest, AMalformedStreamIsRefusedByFieldAndTheServerCarriesOn) {
 TEST_F(ServerTest, ATableBeyondTheMemoryLimitIsRefusedOnItsHeader) {
   Requests requests = {RequestsFor(MixedTable({5, 5}), "smote", 10).front()};
   requests[0].mutable_header()->set_row_count(1'000'000'000);
-  EXPECT_TRUE(Fails(Send(requests), "limit is 200000000", absl::StatusCode::kResourceExhausted));
+  EXPECT_TRUE(Fails(Send(requests), "limit is 900000000", absl::StatusCode::kResourceExhausted));
 }
 
 TEST_F(ServerTest, ReportsProgressAndStopsWhenCancelled) {
@@ -222,23 +179,24 @@ TEST_F(ServerTest, ReportsProgressAndStopsWhenCancelled) {
   Monitor monitor(stop.get_token(), [&](const Progress& progress) {
     if (progress.stage == "smote") stop.request_stop();
   });
-  EXPECT_TRUE(Fails(
-      client_.Resample(SlowTable(), {.steps = "smote(k_neighbors=250)"}, {.monitor = &monitor}), "",
-      absl::StatusCode::kCancelled));
+  EXPECT_TRUE(Fails(client_.Resample(NoiseTable(50'001, 49'999, 32),
+                                     {.steps = "smote(k_neighbors=250)"}, {.monitor = &monitor}),
+                    "", absl::StatusCode::kCancelled));
   EXPECT_TRUE(client_.Resample(MixedTable({20, 8}), {}).ok());
 }
 
 TEST_F(ServerTest, HonoursADeadline) {
-  EXPECT_TRUE(Fails(client_.Resample(SlowTable(), {.steps = "smote(k_neighbors=250)"},
-                                     {.timeout = std::chrono::milliseconds(200)}),
-                    "", absl::StatusCode::kDeadlineExceeded));
+  EXPECT_TRUE(
+      Fails(client_.Resample(NoiseTable(50'001, 49'999, 32), {.steps = "smote(k_neighbors=250)"},
+                             {.timeout = std::chrono::milliseconds(200)}),
+            "", absl::StatusCode::kDeadlineExceeded));
 }
 
 TEST_F(ServerTest, AClientMayLeaveInTheMiddleOfAHugeReply) {
   grpc::ClientContext context;
   const auto stream = v1::IsoclassService::NewStub(channel_)->Resample(&context);
   for (const auto& request :
-       RequestsFor(MixedTable({20, 8}), "smote(sampling_strategy={b:2e9})", 28)) {
+       RequestsFor(MixedTable({20, 8}), "smote(sampling_strategy={b:9e8})", 28)) {
     stream->Write(request);
   }
   stream->WritesDone();

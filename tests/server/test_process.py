@@ -1,22 +1,21 @@
 """The server as an operator and a stranger's client meet it."""
 
 import json
+import re
 import subprocess
-from pathlib import Path
 
 import grpc
 import numpy as np
 import pyarrow as pa
 import pytest
 
-from tests.support.servers import BIN, Server
+from tests.support.servers import BIN, ROOT, Server, eventually
 
-ROOT = Path(__file__).parents[2]
 SERVICE = "isoclass.v1.IsoclassService"
 
 
-def grpcurl(server, method, request="{}"):
-    command = ["grpcurl", "-plaintext", "-d", "@", server.address, method]
+def grpcurl(server, method, request="{}", *flags):
+    command = ["grpcurl", "-plaintext", *flags, "-d", "@", server.address, method]
     return subprocess.run(command, input=request, capture_output=True, text=True, check=False)
 
 
@@ -86,3 +85,62 @@ def test_it_listens_on_loopback_by_default():
     usage = subprocess.check_output([BIN / "isoclass-server", "--help"], text=True)
     assert "127.0.0.1:50051" in usage
     assert "127.0.0.1:9464" in usage
+
+
+def test_every_flag_has_a_variable_and_is_in_the_manual():
+    usage = subprocess.check_output([BIN / "isoclass-server", "--help"], text=True)
+    flags = set(re.findall(r"--([a-z-]+)", usage)) - {"help", "version"}
+    assert {f"ISOCLASS_{flag.upper().replace('-', '_')}" for flag in flags} == set(
+        re.findall(r"ISOCLASS_\w+", usage)
+    )
+    manual = (ROOT / "docs/operations.md").read_text()
+    assert [flag for flag in flags if f"`--{flag}" not in manual] == []
+    with Server(environment={"ISOCLASS_MEMORY_LIMIT": "1GiB", "ISOCLASS_THREADS": "3"}) as server:
+        metrics = server.metrics()
+    assert (metrics["isoclass_memory_limit_bytes"], metrics["isoclass_threads"]) == (1 << 30, 3)
+    names = {re.sub(r"(_bucket|_sum|_count)?({.*)?$", "", series) for series in metrics}
+    assert [name for name in names if "isoclass" in name and f"`{name}`" not in manual] == []
+
+
+def test_each_call_has_one_log_line_with_its_id_and_none_of_its_data():
+    request = documented_request()
+    with Server() as server:
+        done = grpcurl(server, f"{SERVICE}/Resample", request, "-v", "-H", 'x-request-id: a"b')
+        leaky = request.replace("k_neighbors=1", "sampling_strategy={frauds:9}")
+        assert "fraud" in grpcurl(server, f"{SERVICE}/Resample", leaky).stderr
+    good, bad = server.log()
+    assert 'x-request-id: a"b' in done.stdout
+    wanted = {"request_id": 'a"b', "code": "OK", "rows_in": 6, "rows_out": 8, "methods": ["smote"]}
+    assert {key: good[key] for key in wanted} == wanted
+    assert bad["code"] == "INVALID_ARGUMENT"
+    assert re.fullmatch("[0-9a-f]{16}", bad["request_id"])
+    assert not re.search("fraud|amount|store", "".join(server.lines))
+
+
+def test_on_sigterm_it_is_not_serving_finishes_its_calls_and_exits():
+    header, rest = documented_request().split('{"plain"')
+    with Server("--health-listen", "127.0.0.1:0") as server:
+
+        def begin(method):
+            command = ["grpcurl", "-plaintext", "-d", "@", server.address, method]
+            pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+            return subprocess.Popen(command, text=True, **pipes)
+
+        def health(name):
+            command = ["grpcurl", "-plaintext", "-d", json.dumps({"service": name})]
+            command += [server.health_address, "grpc.health.v1.Health/Check"]
+            return json.loads(subprocess.check_output(command))["status"]
+
+        watch = begin("grpc.health.v1.Health/Watch")
+        watch.stdin.close()
+        assert watch.stdout.readline() == "{\n"
+        call = begin(f"{SERVICE}/Resample")
+        print(header, file=call.stdin, flush=True)
+        eventually(server.reserved_bytes)
+        server.process.terminate()
+        eventually(lambda: health("") == "NOT_SERVING")
+        assert health("liveness") == "SERVING"
+        assert '"report"' in call.communicate('{"plain"' + rest)[0]
+        assert (call.returncode, server.wait()) == (0, 0)
+        with watch:
+            assert "NOT_SERVING" in watch.stdout.read()

@@ -4,6 +4,8 @@ package main
 
 import (
 	"context"
+	"crypto/tls"
+	"crypto/x509"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
@@ -100,6 +102,17 @@ func writeResult(folder string, result *isoclass.Result) {
 	})
 }
 
+func access(folder string) []isoclass.Option {
+	token, err := os.ReadFile(filepath.Join(folder, "token"))
+	if err != nil {
+		return nil
+	}
+	own := must(tls.LoadX509KeyPair(filepath.Join(folder, "cert.pem"), filepath.Join(folder, "key.pem")))
+	config := &tls.Config{RootCAs: x509.NewCertPool(), Certificates: []tls.Certificate{own}}
+	config.RootCAs.AppendCertsFromPEM(must(os.ReadFile(filepath.Join(folder, "ca.pem"))))
+	return []isoclass.Option{isoclass.WithTLS(config), isoclass.WithToken(string(token))}
+}
+
 func main() {
 	address, in, out, repeats := os.Args[1], os.Args[2], os.Args[3], must(strconv.Atoi(os.Args[4]))
 	asked := readJSON[request](filepath.Join(in, "request.json"))
@@ -107,7 +120,7 @@ func main() {
 		asked.Scale = isoclass.ScaleNone
 	}
 	table := readTable(in, asked)
-	client := must(isoclass.NewClient(address))
+	client := must(isoclass.NewClient(address, access(in)...))
 	defer client.Close()
 	for repeat := 1; repeat <= repeats; repeat++ {
 		runtime.GC()

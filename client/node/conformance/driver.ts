@@ -64,7 +64,14 @@ function writeResult({ table, lineage, report }: Result): void {
 const table = Object.fromEntries(request.columns.map((field) => [field.name, readColumn(field)]));
 const categorical = request.columns.filter((field) => field.categorical).map(({ name }) => name);
 const job = { ...request, categorical, scale: request.unscaled ? "none" : "standard" } as const;
-const client = new Client(address);
+const read = (name: string) => readFileSync(join(input, name));
+const access = existsSync(join(input, "token"))
+  ? {
+      token: read("token").toString(),
+      tls: { ca: read("ca.pem"), cert: read("cert.pem"), key: read("key.pem") },
+    }
+  : {};
+const client = new Client(address, access);
 try {
   for (let repeat = 1; repeat <= Number(repeats); repeat++) {
     const start = performance.now();

@@ -50,6 +50,7 @@ export function openChannel(address: string, { tls }: ClientOptions): grpc.Clien
     "grpc.initial_reconnect_backoff_ms": 100,
     "grpc.max_reconnect_backoff_ms": 1000,
     "grpc.service_config_disable_resolution": 1,
+    "grpc.service_config": JSON.stringify({ loadBalancingConfig: [{ round_robin: {} }] }),
     // A proxy would take a clear token off this machine.
     "grpc.enable_http_proxy": isLoopback(address) ? 0 : 1,
     // The default of 64 KiB makes the server wait many times within each chunk.

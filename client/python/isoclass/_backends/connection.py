@@ -22,6 +22,7 @@ ATTEMPTS = 5
 FIRST_BACKOFF_SECONDS = 0.2
 
 _SETTINGS = [
+    ("grpc.lb_policy_name", "round_robin"),
     ("grpc.keepalive_time_ms", 30_000),
     ("grpc.keepalive_timeout_ms", 20_000),
     ("grpc.http2.max_pings_without_data", 0),
@@ -40,10 +41,12 @@ def channel_to(server: Server) -> grpc.Channel:
 
 @functools.lru_cache(maxsize=32)
 def _channel(server: Server, process: int) -> grpc.Channel:
+    # A proxy would take a clear token off this machine.
+    settings = [*_SETTINGS, ("grpc.enable_http_proxy", int(not server.is_loopback))]
+    if not server.uses_tls:
+        return grpc.insecure_channel(server.address, settings)
     pem = (server.root_certificates, server.private_key, server.certificate_chain)
-    if server.tls or any(pem):
-        return grpc.secure_channel(server.address, grpc.ssl_channel_credentials(*pem), _SETTINGS)
-    return grpc.insecure_channel(server.address, _SETTINGS)
+    return grpc.secure_channel(server.address, grpc.ssl_channel_credentials(*pem), settings)
 
 
 def retrying(server: Server, watch: Watch, attempt: Callable[[], T]) -> T:

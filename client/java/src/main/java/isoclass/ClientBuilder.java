@@ -52,6 +52,7 @@ public final class ClientBuilder {
             .keepAliveTime(30, SECONDS)
             .keepAliveTimeout(20, SECONDS)
             .disableRetry()
+            .defaultLoadBalancingPolicy("round_robin")
             .intercept(MetadataUtils.newAttachHeadersInterceptor(headers()));
     if (isLoopback()) {
       // A proxy would take a clear token off this machine.

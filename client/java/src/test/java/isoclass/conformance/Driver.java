@@ -1,6 +1,7 @@
 package isoclass.conformance;
 
 import com.google.gson.Gson;
+import io.grpc.TlsChannelCredentials;
 import isoclass.Client;
 import isoclass.Column;
 import isoclass.IsoclassException;
@@ -136,6 +137,18 @@ public final class Driver {
             "warnings", report.warnings().stream().map(Report.Warning::code).toList()));
   }
 
+  private static Client connect(String address, Path in) throws IOException {
+    var builder = Client.builder(address);
+    if (Files.exists(in.resolve("token"))) {
+      builder.token(Files.readString(in.resolve("token")));
+      builder.tls(
+          TlsChannelCredentials.newBuilder()
+              .trustManager(in.resolve("ca.pem").toFile())
+              .keyManager(in.resolve("cert.pem").toFile(), in.resolve("key.pem").toFile()));
+    }
+    return builder.build();
+  }
+
   public static void main(String[] arguments) throws IOException {
     Path in = Path.of(arguments[1]);
     Path out = Path.of(arguments[2]);
@@ -148,7 +161,7 @@ public final class Driver {
             .withSeed(request.seed())
             .withScale(request.unscaled() ? Job.Scale.NONE : Job.Scale.STANDARD)
             .withStrict(request.strict());
-    try (var client = Client.builder(arguments[0]).build()) {
+    try (var client = connect(arguments[0], in)) {
       for (int left = Integer.parseInt(arguments[3]); left > 0; left--) {
         long start = System.nanoTime();
         Result result = client.resample(table, job);

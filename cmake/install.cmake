@@ -3,15 +3,22 @@
 #   client  the CLI and the CMake package, with theirs
 #   image   the C library too, for a container that holds nothing else
 
+# Libraries are then told apart by their normalised paths.
+install(CODE "cmake_policy(SET CMP0207 NEW)" ALL_COMPONENTS)
+
 set(bundle lib/isoclass)
 set(system_folders "^/(usr/)?lib(64)?/")
-set_target_properties(isoclass isoclass-server PROPERTIES INSTALL_RPATH "$ORIGIN/../${bundle}")
+set(rpath "$ORIGIN/../${bundle}")
 
 function(install_program target component)
+  set_target_properties(${target} PROPERTIES INSTALL_RPATH ${rpath} BUILD_WITH_INSTALL_RPATH ON)
   install(TARGETS ${target} RUNTIME_DEPENDENCY_SET ${component}_needs COMPONENT ${component})
+  # The environment's compiler adds its own folder to the path.
+  install(CODE
+    "file(RPATH_SET FILE \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/bin/${target}\" NEW_RPATH [[${rpath}]])"
+    COMPONENT ${component})
   install(RUNTIME_DEPENDENCY_SET ${component}_needs
     DESTINATION ${bundle} COMPONENT ${component}
-    DIRECTORIES ${CMAKE_PREFIX_PATH}/lib
     POST_EXCLUDE_REGEXES ${system_folders})
 endfunction()
 
@@ -29,6 +36,8 @@ install(
             ${headers}/absl ${headers}/google ${headers}/grpc ${headers}/grpcpp
   DESTINATION include/isoclass COMPONENT client
   FILES_MATCHING REGEX "\\.(h|inc|proto)$" PATTERN cloud EXCLUDE)
+install(FILES ${headers}/utf8_validity.h ${headers}/utf8_range.h
+  DESTINATION include/isoclass COMPONENT client)
 install(DIRECTORY client/cpp DESTINATION include/isoclass/client COMPONENT client
   FILES_MATCHING PATTERN *.h)
 

@@ -16,6 +16,11 @@ bool Handler::IsQuick(const Table& table) const {
   return table.rows * table.columns.size() <= kFewCells;
 }
 
+bool Handler::IsTiny(const Table& table) const {
+  constexpr size_t kVeryFewCells = 40'000;
+  return IsQuick(table) && table.rows * table.columns.size() <= kVeryFewCells;
+}
+
 absl::Status Parse(grpc::ByteBuffer& bytes, google::protobuf::MessageLite& message) {
   using Traits = grpc::SerializationTraits<google::protobuf::MessageLite>;
   if (Traits::Deserialize(&bytes, &message).ok()) return absl::OkStatus();

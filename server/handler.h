@@ -26,6 +26,8 @@ class Handler {
 
   // Whether Run is likely to take only a moment.
   virtual bool IsQuick(const Table& table) const;
+  // Whether it is so quick that a second thread would not help.
+  bool IsTiny(const Table& table) const;
 
   virtual absl::Status Run(const Upload& upload, Monitor& monitor, const Limits& limits) = 0;
 

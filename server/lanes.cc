@@ -13,23 +13,24 @@ Lane::Lane(size_t tasks_at_once, size_t threads) {
   }
 }
 
-void Lane::Submit(std::function<void()> task) {
+void Lane::Submit(std::function<void()> task, bool tiny) {
   {
     const std::scoped_lock lock(mutex_);
-    tasks_.push_back(std::move(task));
+    tasks_.push_back({std::move(task), tiny});
   }
   submitted_.notify_one();
 }
 
 void Lane::Work(const std::stop_token& stop, size_t threads) {
-  tbb::task_arena arena(static_cast<int>(threads));
+  tbb::task_arena alone(1);
+  tbb::task_arena shared(static_cast<int>(threads));
   for (;;) {
     std::unique_lock lock(mutex_);
     if (!submitted_.wait(lock, stop, [&] { return !tasks_.empty(); })) return;
-    const std::function<void()> task = std::move(tasks_.front());
+    const Task task = std::move(tasks_.front());
     tasks_.pop_front();
     lock.unlock();
-    arena.execute(task);
+    (task.tiny ? alone : shared).execute(task.run);
   }
 }
 

@@ -20,14 +20,20 @@ class Lane {
   // A task's loops use up to `threads`: its own, and whichever of oneTBB's workers are free.
   Lane(size_t tasks_at_once, size_t threads);
 
-  void Submit(std::function<void()> task);
+  // A `tiny` task keeps to one thread, as waking a worker would cost more than it saves.
+  void Submit(std::function<void()> task, bool tiny);
 
  private:
+  struct Task {
+    std::function<void()> run;
+    bool tiny;
+  };
+
   void Work(const std::stop_token& stop, size_t threads);
 
   std::mutex mutex_;
   std::condition_variable_any submitted_;
-  std::deque<std::function<void()>> tasks_;
+  std::deque<Task> tasks_;
   std::vector<std::jthread> runners_;
 };
 

@@ -61,6 +61,7 @@ class StreamingCall final : public RawReactor,
         if (status_.ok() && phase_ == Phase::kHeader) status_ = AskForMemory();
       } else {
         phase_ = Phase::kJob;
+        tiny_ = handler_->IsTiny(upload_->table());
       }
     }
     Advance();
@@ -136,7 +137,7 @@ class StreamingCall final : public RawReactor,
     const auto pass_on = [&lane = resources_.lanes.quick, call = weak_from_this()] {
       lane.Submit([call] {
         if (const auto self = call.lock()) self->OnGranted();
-      });
+      }, /*tiny=*/true);
     };
     const absl::StatusOr<bool> granted = resources_.budget.Admit(
         share_, {least, least + static_cast<size_t>(working), !upload_->declared_rows()}, pass_on);
@@ -173,7 +174,7 @@ class StreamingCall final : public RawReactor,
     if (wants_work && !std::exchange(submitted_, true)) {
       const bool quick = phase_ == Phase::kAnswer || handler_->IsQuick(upload_->table());
       (quick ? resources_.lanes.quick : resources_.lanes.slow)
-          .Submit([self = shared_from_this(), since = absl::Now()] { self->Produce(since); });
+          .Submit([self = shared_from_this(), since = absl::Now()] { self->Produce(since); }, tiny_);
     }
     if (writing_ || outgoing_.empty()) return;
     writing_ = true;
@@ -261,6 +262,7 @@ class StreamingCall final : public RawReactor,
   absl::Time waiting_since_;
   // While `writing_`, the front one is gRPC's.
   std::deque<grpc::ByteBuffer> outgoing_;
+  bool tiny_ = false;
   bool reading_ = false;
   bool writing_ = false;
   bool working_ = false;

@@ -104,6 +104,9 @@ grpc::ChannelArguments ConnectionSettings(std::string_view address) {
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 30'000);
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 20'000);
   arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);  // No limit.
+  arguments.SetInt(GRPC_ARG_HTTP2_MAX_FRAME_SIZE, kChunkBytes);
+  // It would keep a copy of what is sent, and Retrying does its job.
+  arguments.SetInt(GRPC_ARG_ENABLE_RETRIES, 0);
   // An attempt fails at once unless the channel has reconnected, so it must do that sooner.
   arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
   arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 1000);

@@ -1,8 +1,11 @@
 """Runs the programs of this folder's environment."""
 
+import shutil
 import socket
 import subprocess
 from contextlib import contextmanager
+
+import pytest
 
 from tests.support.servers import ROOT
 
@@ -13,7 +16,11 @@ SAMPLE = "x,label\n1,a\n2,a\n3,a\n4,b\n5,b\n"
 
 
 def attempt(name, *arguments, text=None):
-    command = [TOOLS / name, *arguments]
+    # conda-forge's Prometheus comes without promtool.
+    program = shutil.which(name) if name == "promtool" else TOOLS / name
+    if program is None:
+        pytest.skip(f"{name} is not on the PATH")
+    command = [program, *arguments]
     return subprocess.run(command, input=text, capture_output=True, text=True, check=False)
 
 

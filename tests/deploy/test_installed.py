@@ -44,7 +44,9 @@ def test_the_image_is_small_and_serves_read_only_as_its_user(cli, tmp_path):
         "--cap-drop",
         "ALL",
     ]
-    sandbox += ["--ro-bind", tree, "/", "--die-with-parent", "--clearenv"]
+    # Every container runtime provides the standard devices.
+    (tree / "dev").mkdir()
+    sandbox += ["--ro-bind", tree, "/", "--dev", "/dev", "--die-with-parent", "--clearenv"]
     for name, value in re.findall(r"(\w+)=(\S+)", stage):
         sandbox += ["--setenv", name, value]
     program = [*sandbox, *json.loads(re.search(r"ENTRYPOINT (.*)", stage)[1])]

@@ -132,7 +132,7 @@ Figures SteadyLoad(const Load& load, size_t rows) {
 
 Figures HostileLoad(const Load& load) {
   std::vector<Request> requests;
-  for (const size_t rows : {1000, 30'000, 250'000, 600'000}) {
+  for (const size_t rows : {1000, 30'000, 300'000, 750'000}) {
     const Table table = FloatTable(rows - (rows / 500), rows / 500, 32);
     for (const char* steps : {"smote(sampling_strategy=0.2)", "random_under",
                               rows < 100'000   ? "smote_tomek"

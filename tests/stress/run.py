@@ -44,7 +44,7 @@ def overload(scale: float) -> Findings:
         seen = figures(start("hostile", 300 * scale, server.address, clients))
         eventually(lambda: server.metrics()[IN_FLIGHT] == 0)
         offered = clients * seen.pop("mean_table_bytes") / GIB
-        yield f"{clients} clients, whose tables add up to {offered:.1f} GiB", offered >= 3.5
+        yield f"{clients} clients, whose tables add up to {offered:.1f} GiB", offered >= 4
         outcomes = ", ".join(f"{count:.0f} {name}" for name, count in seen.items())
         yield outcomes, seen["right and large"] > 0 and seen["wrong"] + seen["unexpected"] == 0
         yield f"peak resident {server.peak_bytes() >> 20} MiB of 1024", server.peak_bytes() < GIB
@@ -122,7 +122,9 @@ def cancellation(scale: float) -> Findings:
                     began = time.perf_counter()
                     eventually(lambda: server.reserved_bytes() == 0, 600, pause=0.003)
                     delays[name] = max(delays.get(name, 0), time.perf_counter() - began)
-    yield f"svm_smote, which ends its round in libsvm: {delays.pop('svm_smote'):.2f} s", True
+    inside = {name: delays.pop(name, 0) for name in ("svm_smote", "instance_hardness", "ipf", "smote_ipf")}
+    text = ", ".join(f"{name} {delay:.2f} s" for name, delay in inside.items())
+    yield f"in libsvm and LightGBM, which first finish what they began: {text}", True
     slowest = sorted(delays, key=delays.__getitem__, reverse=True)[:6]
     text = ", ".join(f"{name} {delays[name] * 1000:.0f} ms" for name in slowest)
     yield f"the slowest of {len(delays)} others: {text} (200)", delays[slowest[0]] < 0.2

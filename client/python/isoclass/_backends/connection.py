@@ -26,6 +26,9 @@ _SETTINGS = [
     ("grpc.keepalive_time_ms", 30_000),
     ("grpc.keepalive_timeout_ms", 20_000),
     ("grpc.http2.max_pings_without_data", 0),
+    ("grpc.http2.max_frame_size", 1 << 20),
+    # It would keep a copy of what is sent, and `retrying` does its job.
+    ("grpc.enable_retries", 0),
     # An attempt fails at once unless the channel has reconnected, so it must do that sooner.
     ("grpc.initial_reconnect_backoff_ms", 100),
     ("grpc.max_reconnect_backoff_ms", 1000),

@@ -1,17 +1,20 @@
 """Builds an Output from the messages of a changes-only Resample reply."""
 
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
 
 from isoclass._backends.base import Allocator, Output
-from isoclass._backends.row_major import leading_matrix
+from isoclass._backends.row_major import Transposer, leading_matrix
 from isoclass._backends.upload import row_slices
 from isoclass._column import Array, Column
 from isoclass._progress import Listener, Progress
 from isoclass.errors import IsoclassError, IsoclassWarning
 from isoclass.report import Report, StepReport
 from isoclass.v1 import report_pb2, service_pb2
+
+_MANY_CELLS = 1 << 20
 
 
 def decode_warning(message: Any) -> IsoclassWarning:
@@ -48,6 +51,7 @@ class Reply:
         self._sizes: service_pb2.Sizes | None = None
         self._keep: list[Array] = []
         self._report: report_pb2.Report | None = None
+        self._copying: Future[None] | None = None
 
     def add(self, response: service_pb2.ResampleResponse) -> None:
         match response.WhichOneof("part"):
@@ -69,7 +73,10 @@ class Reply:
         assert sizes is not None
         assert report is not None
         _require(self._next_row == len(self._parents), "rows are missing")
-        self._copy_kept(sizes.kept_rows)
+        if self._copying is None:
+            self._copy_kept(sizes.kept_rows)
+        else:
+            self._copying.result()
         return Output(self._columns, self._parents, self._partners, _decode_report(report, sizes))
 
     def _begin(self, sizes: service_pb2.Sizes) -> None:
@@ -78,17 +85,24 @@ class Reply:
         rows = sizes.kept_rows + sizes.added_rows
         self._columns = self._allocate(rows)
         self._matrix = leading_matrix(self._columns)
+        self._transposer = Transposer(self._matrix)
         self._parents = np.empty(rows, np.int32)
         self._partners = np.full(rows, -1, np.int32)
         self._next_row = sizes.kept_rows
 
     def _add_rows(self, rows: service_pb2.OutputRows) -> None:
         _require(self._sizes is not None, "rows came before the sizes")
+        assert self._sizes is not None
+        if self._copying is None and self._sizes.kept_rows * len(self._columns) > _MANY_CELLS:
+            # The rows that stay are known by now, and this thread mostly waits for the others.
+            helper = ThreadPoolExecutor(1)
+            self._copying = helper.submit(self._copy_kept, self._sizes.kept_rows)
+            helper.shutdown(wait=False)
         count = rows.chunk.row_count
         part = slice(self._next_row, self._next_row + count)
         _require(part.stop <= len(self._parents), "it has too many rows")
         _require(len(rows.chunk.columns) == len(self._columns), "a chunk has the wrong columns")
-        leading = np.empty((self._matrix.shape[1], count), self._matrix.dtype)
+        leading = self._transposer.room_for(count)
         for j, (column, cells) in enumerate(zip(self._columns, rows.chunk.columns, strict=True)):
             _read_into(leading[j] if j < len(leading) else column.values[part], cells.values)
             if column.nulls is not None:

@@ -22,10 +22,25 @@ def leading_matrix(columns: list[Column]) -> Array:
     return np.lib.stride_tricks.as_strided(first, shape, (first.strides[0], first.itemsize))
 
 
-def transposed(matrix: Array) -> Array:
-    """Its columns, each contiguous. NumPy's own transposition leaves the cache at every cell."""
-    columns = np.empty(matrix.shape[::-1], matrix.dtype)
-    step = max(16, _TILE_BYTES // max(1, matrix.shape[1] * matrix.itemsize))
-    for first in range(0, len(matrix), step):
-        columns[:, first : first + step] = matrix[first : first + step].T
-    return columns
+class Transposer:
+    """Keeps one buffer for every chunk: fresh memory would cost more than the transposing."""
+
+    def __init__(self, matrix: Array) -> None:
+        self.matrix = matrix
+        self._buffer = np.empty(0, matrix.dtype)
+
+    def room_for(self, rows: int) -> Array:
+        """An unwritten contiguous run for each column, valid until the next call."""
+        width = self.matrix.shape[1]
+        if len(self._buffer) < width * rows:
+            self._buffer = np.empty(width * rows, self.matrix.dtype)
+        return self._buffer[: width * rows].reshape(width, rows)
+
+    def columns_of(self, part: slice) -> Array:
+        """In tiles, since NumPy's own transposition leaves the cache at every cell."""
+        rows = self.matrix[part]
+        columns = self.room_for(len(rows))
+        step = max(16, _TILE_BYTES // max(1, rows.shape[1] * rows.itemsize))
+        for first in range(0, len(rows), step):
+            columns[:, first : first + step] = rows[first : first + step].T
+        return columns

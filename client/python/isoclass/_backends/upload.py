@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from isoclass._backends.base import Job
-from isoclass._backends.row_major import leading_matrix, transposed
+from isoclass._backends.row_major import Transposer, leading_matrix
 from isoclass._column import Array, Column
 from isoclass.v1 import job_pb2, table_pb2
 from isoclass.v1.service_pb2 import Header, ResampleRequest
@@ -32,9 +32,9 @@ def requests_for(columns: list[Column], job: Job) -> Iterator[ResampleRequest]:
             request = ResampleRequest(chunk={"columns": [{}] * len(columns)})
             request.chunk.columns[index].new_strings.extend(strings)
             yield request
-    matrix = leading_matrix(columns)
+    leading = Transposer(leading_matrix(columns))
     for part in row_slices(columns, rows):
-        yield _chunk(columns, transposed(matrix[part]), part)
+        yield _chunk(columns, leading.columns_of(part), part)
 
 
 def _header(columns: list[Column], job: Job, rows: int) -> Header:

@@ -6,7 +6,7 @@
 #include "core/job/limits.h"
 #include "core/job/monitor.h"
 #include "core/pipeline/report.h"
-#include "google/protobuf/message_lite.h"
+#include "google/protobuf/message.h"
 #include "grpcpp/support/byte_buffer.h"
 #include "proto/codec/upload_decoder.h"
 
@@ -17,7 +17,8 @@ class Handler {
  public:
   virtual ~Handler() = default;
 
-  // Takes one request. The first must give `upload` its header, or fail.
+  // Takes one request. The first must give `upload` its header, or fail. If the call has to
+  // wait for memory, that one comes a second time, with a fresh `upload`.
   virtual absl::Status Receive(grpc::ByteBuffer& message, UploadDecoder& upload) = 0;
 
   // What Run will probably ask `limits` to reserve, judging by the header. Waiting for that much at
@@ -43,7 +44,7 @@ class Handler {
 };
 
 // Empties `bytes`.
-absl::Status Parse(grpc::ByteBuffer& bytes, google::protobuf::MessageLite& message);
+absl::Status Parse(grpc::ByteBuffer& bytes, google::protobuf::Message& message);
 
 grpc::ByteBuffer Serialize(const google::protobuf::MessageLite& message);
 

@@ -11,6 +11,7 @@
 #include "grpc/grpc.h"
 #include "grpcpp/ext/proto_server_reflection_plugin.h"
 #include "grpcpp/health_check_service_interface.h"
+#include "grpcpp/resource_quota.h"
 #include "grpcpp/server.h"
 #include "grpcpp/server_builder.h"
 #include "prometheus/exposer.h"
@@ -55,6 +56,8 @@ void ConfigureConnections(const ServerOptions& options, grpc::ServerBuilder& bui
   builder.AddChannelArgument(
       GRPC_ARG_MAX_CONNECTION_AGE_MS,
       static_cast<int>(std::min<int64_t>(age, std::numeric_limits<int>::max())));
+  // A last resort against peers that pile up messages which no call has yet admitted.
+  builder.SetResourceQuota(grpc::ResourceQuota().Resize(std::max(options.memory_limit / 2, 128 * kChunkBytes)));
   // A fixed window bounds what a call that waits for memory can pile up. Probing would widen it.
   builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, 0);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_STREAM_LOOKAHEAD_BYTES, static_cast<int>(kChunkBytes));

@@ -39,10 +39,9 @@ class StreamingCall final : public RawReactor,
         // A few messages each way. A tiny budget cannot spare that, and has tiny calls.
         buffer_bytes_(std::min(8 * kChunkBytes, resources.budget.capacity() / 16)),
         record_{.rpc = rpc},
-        handler_(std::move(handler)),
-        upload_(std::in_place, resources.limits.upload, [this](size_t bytes) {
-          return resources_.budget.Grow(share_, buffer_bytes_ + bytes);
-        }) {}
+        handler_(std::move(handler)) {
+    ResetUpload();
+  }
 
   void Start() {
     const std::scoped_lock lock(mutex_);
@@ -57,6 +56,7 @@ class StreamingCall final : public RawReactor,
     if (context_.IsCancelled()) status_.Update(Abandoned());
     if (phase_ < Phase::kFinished && status_.ok()) {
       if (ok) {
+        if (phase_ == Phase::kHeader) header_ = incoming_;
         Work([&] { return handler_->Receive(incoming_, *upload_); });
         if (status_.ok() && phase_ == Phase::kHeader) status_ = AskForMemory();
       } else {
@@ -118,6 +118,12 @@ class StreamingCall final : public RawReactor,
                : absl::CancelledError("the call was cancelled");
   }
 
+  void ResetUpload() {
+    upload_.emplace(resources_.limits.upload, [this](size_t bytes) {
+      return resources_.budget.Grow(share_, buffer_bytes_ + bytes);
+    });
+  }
+
   template <typename Body>
   void Work(const Body& body) {
     working_ = true;
@@ -143,15 +149,19 @@ class StreamingCall final : public RawReactor,
         share_, {least, least + static_cast<size_t>(working), !upload_->declared_rows()}, pass_on);
     if (!granted.ok()) return WithPlace(granted.status(), "no room for the table");
     phase_ = *granted ? Phase::kUpload : Phase::kQueued;
+    // A wide schema takes many times its bytes on the wire, and a call that waits holds nothing.
+    if (!*granted) ResetUpload();
+    if (*granted) header_.Clear();
     waiting_since_ = absl::Now();
     return absl::OkStatus();
   }
 
   void OnGranted() {
     const std::scoped_lock lock(mutex_);
-    if (phase_ != Phase::kQueued) return;
+    if (phase_ != Phase::kQueued || !status_.ok()) return;
     record_.queued += absl::Now() - waiting_since_;
     phase_ = Phase::kUpload;
+    Work([&] { return handler_->Receive(header_, *upload_); });
     Advance();
   }
 
@@ -252,6 +262,7 @@ class StreamingCall final : public RawReactor,
 
   CallRecord record_;
   grpc::ByteBuffer incoming_;
+  grpc::ByteBuffer header_;
   std::unique_ptr<Handler> handler_;
   std::optional<UploadDecoder> upload_;
 

@@ -5,6 +5,7 @@ python -m tests.bench.peer plain|intelex MODULE.CLASS ARGUMENTS.json array|frame
 
 import inspect
 import json
+import logging
 import os
 import pkgutil
 import subprocess
@@ -59,6 +60,7 @@ def make(sampler: str, arguments: dict[str, Any], features: pd.DataFrame) -> Any
 
 def main(flavour: str, sampler: str, arguments: str, layout: str, table: str, result: str) -> None:
     warnings.simplefilter("ignore")
+    logging.disable(logging.INFO)
     if flavour == "intelex":
         from sklearnex import patch_sklearn
 

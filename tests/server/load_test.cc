@@ -37,7 +37,7 @@ class LoadTest : public testing::Test {
 
   // Such a call that has its memory ends at once, for want of its rows.
   bool LargeCallIsAdmitted() {
-    return absl::IsInvalidArgument(Exchange(channel_, LargeHeader()).status());
+    return Fails(Exchange(channel_, LargeHeader()), "900000 rows were declared");
   }
 
   // A large call that holds its memory and sends nothing more.
@@ -143,6 +143,13 @@ TEST_F(LoadTest, EachLimitNamesItself) {
   Requests chunks = RequestsFor(table, "smote", 100);
   chunks[1].mutable_chunk()->mutable_columns(7)->add_new_strings(long_text);
   EXPECT_TRUE(Fails(Exchange(channel_, chunks), "101 bytes; the limit is 100"));
+}
+
+TEST_F(LoadTest, AMessageThatWouldSwellIsRefusedUnparsed) {
+  Start({});
+  Requests requests(1);
+  for (int j = 0; j < 900'000; ++j) requests[0].mutable_header()->add_columns();
+  EXPECT_TRUE(Fails(Exchange(channel_, requests), "over 800000 fields"));
 }
 
 TEST_F(LoadTest, ManyClientsSomeOfWhichLeaveGetRightAnswersAndGiveAllBack) {

@@ -20,6 +20,12 @@ if(ISOCLASS_SANITIZE)
   # Abseil's containers would otherwise change their layout, and differ from the library's.
   add_compile_definitions(NDEBUG_SANITIZER)
 endif()
+if(ISOCLASS_SANITIZE MATCHES address)
+  # Nor may its headers and protobuf's poison memory that their libraries know nothing about.
+  add_compile_options(-U__SANITIZE_ADDRESS__ -U__has_feature -w)
+  # With these GCC cannot compile Abseil. A null pointer still faults when it is used.
+  add_compile_options(-fno-sanitize=null,nonnull-attribute,returns-nonnull-attribute)
+endif()
 
 find_package(absl CONFIG REQUIRED)
 find_package(Eigen3 CONFIG REQUIRED)

@@ -17,12 +17,8 @@ set(ISOCLASS_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address
 if(ISOCLASS_SANITIZE)
   add_compile_options(-fsanitize=${ISOCLASS_SANITIZE} -fno-sanitize-recover=all)
   add_link_options(-fsanitize=${ISOCLASS_SANITIZE})
-  # Abseil's containers would otherwise change their layout, and differ from the library's.
-  add_compile_definitions(NDEBUG_SANITIZER)
-endif()
-if(ISOCLASS_SANITIZE MATCHES address)
-  # Nor may its headers and protobuf's poison memory that their libraries know nothing about.
-  add_compile_options(-U__SANITIZE_ADDRESS__ -U__has_feature -w)
+  # Abseil's and protobuf's headers would otherwise stop matching their uninstrumented libraries.
+  add_compile_options(-U__SANITIZE_ADDRESS__ -U__SANITIZE_THREAD__ -U__has_feature -w)
   # With these GCC cannot compile Abseil. A null pointer still faults when it is used.
   add_compile_options(-fno-sanitize=null,nonnull-attribute,returns-nonnull-attribute)
 endif()

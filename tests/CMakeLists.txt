@@ -21,6 +21,12 @@ target_link_libraries(isoclass_stream_support
 isoclass_add_test(server isoclass_stream_support isoclass_fuzz)
 isoclass_precompile(isoclass-server-test <gmock/gmock.h> <grpcpp/grpcpp.h>)
 
+add_library(isoclass_thread_sanitizer OBJECT EXCLUDE_FROM_ALL stress/thread_sanitizer.cc)
+target_link_libraries(isoclass_thread_sanitizer PRIVATE absl::synchronization TBB::tbb)
+if(ISOCLASS_SANITIZE STREQUAL thread)
+  target_link_libraries(isoclass-server-test PRIVATE isoclass_thread_sanitizer)
+endif()
+
 # It replaces malloc, as a sanitizer does.
 if(NOT ISOCLASS_SANITIZE)
   isoclass_add_test(memory)

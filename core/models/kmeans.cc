@@ -112,6 +112,24 @@ void Recentre(const Metric& metric, const Points& points, const RowsByCode& memb
   });
 }
 
+// For each centre, a distance within which none of the other `moved` centres can take its points:
+// half way to the nearest of them, and so a quarter of the square.
+absl::StatusOr<std::vector<double>> SafeDistances(const Metric& metric, const Points& centres,
+                                                  std::span<const RowId> moved, Monitor& monitor) {
+  constexpr double kJustUnderAQuarter = 0.249'999;
+  std::vector<double> safe(centres.size());
+  if (centres.size() <= kFewCentres) return safe;
+  const Points rivals = centres.Take(moved);
+  const ReferenceSearch search({metric, rivals}, {}, centres.size(), monitor);
+  ISOCLASS_ASSIGN_OR_RETURN(const Matches nearest,
+                            search.Nearest(centres, std::min<size_t>(2, moved.size())));
+  for (size_t c = 0; c < centres.size(); ++c) {
+    const bool is_itself = std::cmp_equal(moved[nearest[c].front().row], c);
+    safe[c] = kJustUnderAQuarter * (is_itself ? nearest[c].back() : nearest[c].front()).distance;
+  }
+  return safe;
+}
+
 // Gives each empty cluster the point that is farthest from its centre, among those with company.
 void FillEmptyClusters(const Points& points, Clustering& state) {
   std::vector<size_t> sizes(state.size());
@@ -147,8 +165,14 @@ absl::StatusOr<Clustering> KMeans(const Metric& metric, const Points& points, si
     // A point whose centre came no farther can be taken only by one that has just moved.
     std::vector<RowId> farther;
     std::vector<RowId> no_farther;
+    ISOCLASS_ASSIGN_OR_RETURN(const std::vector<double> safe,
+                              SafeDistances(metric, state.centres, changed, monitor));
     const auto sort_out = [&](RowId row) {
-      (state.distances[row] > distances_before[row] ? farther : no_farther).push_back(row);
+      if (state.distances[row] > distances_before[row]) {
+        farther.push_back(row);
+      } else if (state.distances[row] >= safe[state.clusters[row]]) {
+        no_farther.push_back(row);
+      }
     };
     // A search likes near points together, and a plain loop likes memory order.
     if (state.size() > kFewCentres) {

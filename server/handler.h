@@ -48,4 +48,13 @@ absl::Status Parse(grpc::ByteBuffer& bytes, google::protobuf::Message& message);
 
 grpc::ByteBuffer Serialize(const google::protobuf::MessageLite& message);
 
+template <typename Response>
+grpc::ByteBuffer SerializeProgress(const Progress& progress) {
+  Response response;
+  response.mutable_progress()->set_stage(progress.stage);
+  response.mutable_progress()->set_done(progress.done);
+  response.mutable_progress()->set_total(progress.total);
+  return Serialize(response);
+}
+
 }  // namespace isoclass

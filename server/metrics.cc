@@ -85,9 +85,11 @@ void Metrics::RecordJob(const Report& report) {
   rows_in_->Increment(static_cast<double>(Total(report.before())));
   rows_out_->Increment(static_cast<double>(Total(report.after())));
   for (const StepReport& step : report.steps) {
-    const MethodSeries& series = methods_.at(step.method);
-    series.runs->Increment();
-    series.seconds->Increment(step.seconds);
+    // The step `none` is no method.
+    const auto series = methods_.find(step.method);
+    if (series == methods_.end()) continue;
+    series->second.runs->Increment();
+    series->second.seconds->Increment(step.seconds);
   }
 }
 

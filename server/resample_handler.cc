@@ -28,11 +28,7 @@ class ResampleHandler final : public Handler {
   }
 
   grpc::ByteBuffer Encode(const Progress& progress) const override {
-    v1::ResampleResponse response;
-    response.mutable_progress()->set_stage(progress.stage);
-    response.mutable_progress()->set_done(progress.done);
-    response.mutable_progress()->set_total(progress.total);
-    return Serialize(response);
+    return SerializeProgress<v1::ResampleResponse>(progress);
   }
 
   grpc::ByteBuffer Next() override {

@@ -2,7 +2,6 @@
 
 #include <iostream>
 
-#include "client/cli/files/csv_cells.h"
 #include "client/cli/files/pending_file.h"
 #include "client/cli/files/table_file.h"
 #include "client/cli/progress_bar.h"
@@ -10,16 +9,11 @@
 #include "client/cli/tables/assemble.h"
 #include "core/base/status.h"
 #include "core/base/text.h"
+#include "core/page/resampling_page.h"
 #include "core/pipeline/plan.h"
 
 namespace isoclass {
 namespace {
-
-template <typename T>
-absl::StatusOr<T> About(const std::filesystem::path& path, absl::StatusOr<T> result) {
-  if (!result.ok()) return WithPlace(result.status(), path.string());
-  return result;
-}
 
 absl::Status CheckLineageNames(const arrow::Schema& schema) {
   for (const std::string_view name : kLineageColumns) {
@@ -53,7 +47,7 @@ absl::Status Write(const ResampleCommand& command, const Source& source, const P
       const auto table,
       Assemble(source, prepared, changes, {.lineage = command.lineage, .as_text = as_text}));
   // From one .csv to another the separator stays, as the decimal mark does.
-  const bool keeps_separator = as_text && FormatOf(command.input).value_or(format) == format;
+  const bool keeps_separator = as_text && FormatOf(command.input.path).value_or(format) == format;
   const char separator = keeps_separator ? source.csv->dialect.separator : ',';
   ISOCLASS_RETURN_IF_ERROR(WriteTable(*table, format, separator, file.stream()));
   return file.Commit();
@@ -65,24 +59,23 @@ absl::Status ResampleCommand::Run() const {
   // Whatever can be refused without reading the input is refused first.
   ISOCLASS_RETURN_IF_ERROR(MakePlan(job).status());
   ISOCLASS_ASSIGN_OR_RETURN(const std::optional<Remote> remote, connection.Open());
-  ISOCLASS_ASSIGN_OR_RETURN(const FileFormat format, About(output, FormatOf(output)));
-  if (std::error_code ignored; std::filesystem::equivalent(input, output, ignored)) {
-    return Invalid(output.string(), ": the output would replace the input; give it another name");
-  }
+  ISOCLASS_ASSIGN_OR_RETURN(const FileFormat format, input.CheckTableOutput(output));
+  if (report) ISOCLASS_RETURN_IF_ERROR(input.CheckPageOutput(*report));
   ISOCLASS_ASSIGN_OR_RETURN(const auto file, About(output, PendingFile::Create(output)));
-  ISOCLASS_RETURN_IF_ERROR(InitializeArrow());
 
   std::optional<ProgressBar> bar(std::in_place);
   bar->Show({.stage = "reading"});
-  ISOCLASS_ASSIGN_OR_RETURN(
-      const Source source,
-      About(input, ReadTableFile(input, {roles.label, nulls.value_or(UsualNulls())})));
+  ISOCLASS_ASSIGN_OR_RETURN(const Source source, input.Read());
   if (lineage) ISOCLASS_RETURN_IF_ERROR(CheckLineageNames(*source.table->schema()));
-  ISOCLASS_ASSIGN_OR_RETURN(const Prepared prepared, About(input, Prepare(source, roles)));
+  ISOCLASS_ASSIGN_OR_RETURN(const Prepared prepared, input.Prepare(source));
   ISOCLASS_ASSIGN_OR_RETURN(const Output changes, RunJob(*this, remote, prepared, *bar));
   bar->Show({.stage = "writing"});
   ISOCLASS_RETURN_IF_ERROR(
       WithPlace(Write(*this, source, prepared, changes, format, *file), output.string()));
+  if (report) {
+    ISOCLASS_ASSIGN_OR_RETURN(const std::string page, ResamplingPage(prepared.table, changes));
+    ISOCLASS_RETURN_IF_ERROR(WriteTextFile(*report, page));
+  }
   bar.reset();
 
   const std::vector<std::string> names = source.table->ColumnNames();

@@ -3,13 +3,11 @@
 
 #include <filesystem>
 #include <optional>
-#include <string>
-#include <vector>
 
 #include "absl/status/status.h"
 #include "client/cli/connection.h"
+#include "client/cli/input.h"
 #include "core/pipeline/job.h"
-#include "core/table/roles.h"
 
 namespace isoclass {
 
@@ -17,13 +15,12 @@ struct ResampleCommand {
   // Prints the summary on standard error, and the JSON report on standard output.
   absl::Status Run() const;
 
-  std::filesystem::path input;
+  Input input;
   std::filesystem::path output;
-  RoleOptions roles;
+  // Where to write an HTML page, if anywhere.
+  std::optional<std::filesystem::path> report;
   Job job;
   Connection connection;
-  // CSV cells that mean a missing value, if not the usual ones.
-  std::optional<std::vector<std::string>> nulls;
   bool lineage = false;
   bool json = false;
 };

@@ -11,35 +11,6 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-// Quoted only if it would otherwise be unclear, or reach the terminal as a control code.
-std::string Shown(const std::string& name) {
-  const std::string quoted = Quoted(name);
-  return !name.empty() && quoted == "'" + name + "'" ? name : quoted;
-}
-
-std::string WithCommas(size_t count) {
-  std::string digits = absl::StrCat(count);
-  for (size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, ",");
-  return digits;
-}
-
-std::string RolesText(const Summary& summary) {
-  std::string text = "Columns\n";
-  for (const Usage usage :
-       {Usage::kLabel, Usage::kGroup, Usage::kNumeric, Usage::kCategorical, Usage::kCarried}) {
-    std::vector<std::string> names;
-    for (size_t j = 0; j < summary.roles.size(); ++j) {
-      const RoleChoice& role = summary.roles[j];
-      if (role.usage != usage) continue;
-      if (!names.empty()) names.back() += ',';
-      names.push_back(Shown(summary.columns[j]));
-      if (!role.reason.empty()) absl::StrAppend(&names.back(), " (", role.reason, ")");
-    }
-    if (!names.empty()) text += Wrap(absl::StrFormat("  %-12s", UsageName(usage)), names);
-  }
-  return text;
-}
-
 std::string CountsText(const Report& report) {
   const std::vector<double> shares_before = Priors(report.before());
   const std::vector<double> shares_after = Priors(report.after());
@@ -74,16 +45,42 @@ Json OrNull(const std::optional<T>& value) {
 
 }  // namespace
 
+std::string Shown(const std::string& name) {
+  const std::string quoted = Quoted(name);
+  return !name.empty() && quoted == "'" + name + "'" ? name : quoted;
+}
+
+std::string RolesText(std::span<const std::string> columns, std::span<const RoleChoice> roles) {
+  std::string text = "Columns\n";
+  for (const Usage usage :
+       {Usage::kLabel, Usage::kGroup, Usage::kNumeric, Usage::kCategorical, Usage::kCarried}) {
+    std::vector<std::string> names;
+    for (size_t j = 0; j < roles.size(); ++j) {
+      const RoleChoice& role = roles[j];
+      if (role.usage != usage) continue;
+      if (!names.empty()) names.back() += ',';
+      names.push_back(Shown(columns[j]));
+      if (!role.reason.empty()) absl::StrAppend(&names.back(), " (", role.reason, ")");
+    }
+    if (!names.empty()) text += Wrap(absl::StrFormat("  %-12s", UsageName(usage)), names);
+  }
+  return text;
+}
+
+std::string WarningText(std::string_view message, std::string_view code) {
+  return absl::StrCat("warning: ", message, " [", code, "]\n");
+}
+
 std::string SummaryText(const Summary& summary) {
   const Output& output = summary.output;
   const Report& report = output.report;
-  std::string text = RolesText(summary) + CountsText(report);
+  std::string text = RolesText(summary.columns, summary.roles) + CountsText(report);
   absl::StrAppendFormat(&text, "Kept %s real rows, removed %s and added %s, in %.2f s.\n",
                         WithCommas(output.kept.size()),
                         WithCommas(Total(report.before()) - output.kept.size()),
                         WithCommas(output.added_rows), report.seconds);
   for (const Warning& warning : report.warnings) {
-    absl::StrAppend(&text, "warning: ", warning.message, " [", warning.code, "]\n");
+    text += WarningText(warning.message, warning.code);
   }
   if (report.unlisted_warnings > 0) {
     absl::StrAppend(&text, "warning: and ", WithCommas(report.unlisted_warnings), " more\n");

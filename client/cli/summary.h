@@ -3,6 +3,7 @@
 
 #include <span>
 #include <string>
+#include <string_view>
 
 #include "core/pipeline/output.h"
 #include "core/table/roles.h"
@@ -14,6 +15,14 @@ struct Summary {
   std::span<const RoleChoice> roles;
   const Output& output;
 };
+
+// Quoted only if it would otherwise be unclear, or reach the terminal as a control code.
+std::string Shown(const std::string& name);
+
+std::string RolesText(std::span<const std::string> columns, std::span<const RoleChoice> roles);
+
+// One line.
+std::string WarningText(std::string_view message, std::string_view code);
 
 // Each column's role, the class counts before and after each step, and the warnings.
 std::string SummaryText(const Summary& summary);

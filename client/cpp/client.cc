@@ -11,11 +11,10 @@
 #include "proto/codec/job_codec.h"
 #include "proto/codec/reply_decoder.h"
 #include "proto/codec/status_codec.h"
+#include "proto/codec/tune_codec.h"
 
 namespace isoclass {
 namespace {
-
-using Stream = grpc::ClientReaderWriter<v1::ResampleRequest, v1::ResampleResponse>;
 
 // A gRPC context with the caller's deadline, token and cancellation, for one attempt.
 class Call {
@@ -38,15 +37,11 @@ class Call {
 };
 
 // Stops at the first failed write: the call has ended, and its status says why.
-void Upload(const Table& table, const Job& job, Stream& stream, Monitor& monitor) {
+void Upload(const Table& table, auto request, auto& stream, Monitor& monitor) {
   // Small messages wait for the next, so that a small table goes out in one piece.
   const grpc::WriteOptions coalesce = grpc::WriteOptions().set_buffer_hint();
-  v1::ResampleRequest request;
-  v1::Header& header = *request.mutable_header();
-  *header.mutable_columns() = EncodeSchema(table);
-  *header.mutable_job() = EncodeJob(job);
-  header.set_row_count(table.rows);
-  header.set_changes_only(true);
+  *request.mutable_header()->mutable_columns() = EncodeSchema(table);
+  request.mutable_header()->set_row_count(table.rows);
   if (!stream.Write(request, coalesce)) return;
 
   for (v1::Chunk& chunk : EncodeDictionaries(table)) {
@@ -67,23 +62,35 @@ void Upload(const Table& table, const Job& job, Stream& stream, Monitor& monitor
   }
 }
 
-absl::StatusOr<Output> ResampleOnce(const std::shared_ptr<grpc::Channel>& channel,
-                                    const Table& table, const Job& job, Shape shape, Call& call) {
-  const std::unique_ptr<Stream> stream =
-      v1::IsoclassService::NewStub(channel)->Resample(call.context());
-  ReplyDecoder reply(table, shape, call.monitor());
+// Sends `first`, which holds the job, and the table. Then gives each response to `take`.
+template <typename Request, typename Response, typename Take>
+absl::Status Exchange(grpc::ClientReaderWriter<Request, Response>& stream, const Request& first,
+                      const Table& table, Call& call, const Take& take) {
   const absl::Status own_status = CatchingBadAlloc([&]() -> absl::Status {
-    Upload(table, job, *stream, call.monitor());
-    for (v1::ResampleResponse response; stream->Read(&response);) {
-      ISOCLASS_RETURN_IF_ERROR(reply.Add(response));
-    }
+    Upload(table, first, stream, call.monitor());
+    for (Response response; stream.Read(&response);) ISOCLASS_RETURN_IF_ERROR(take(response));
     return absl::OkStatus();
   });
   if (!own_status.ok()) call.context()->TryCancel();
-  const absl::Status call_status = FromGrpc(stream->Finish());
-  ISOCLASS_RETURN_IF_ERROR(own_status);
-  ISOCLASS_RETURN_IF_ERROR(call_status);
+  const absl::Status call_status = FromGrpc(stream.Finish());
+  return own_status.ok() ? call_status : own_status;
+}
+
+absl::StatusOr<Output> ResampleOnce(const std::shared_ptr<grpc::Channel>& channel,
+                                    const Table& table, const Job& job, Shape shape, Call& call) {
+  v1::ResampleRequest first;
+  *first.mutable_header()->mutable_job() = EncodeJob(job);
+  first.mutable_header()->set_changes_only(true);
+  ReplyDecoder reply(table, shape, call.monitor());
+  ISOCLASS_RETURN_IF_ERROR(
+      Exchange(*v1::IsoclassService::NewStub(channel)->Resample(call.context()), first, table, call,
+               [&](const v1::ResampleResponse& response) { return reply.Add(response); }));
   return std::move(reply).Finish();
+}
+
+void PassOnProgress(const auto& response, Monitor& monitor) {
+  const v1::Progress& progress = response.progress();
+  if (response.has_progress()) monitor.Set({progress.stage(), progress.done(), progress.total()});
 }
 
 absl::Status Attempt(const CallOptions& options, absl::FunctionRef<absl::Status(Call&)> attempt) {
@@ -140,6 +147,46 @@ absl::StatusOr<Output> Client::Resample(const Table& table, const Job& job,
     return output.status();
   }));
   return output;
+}
+
+absl::StatusOr<v1::Tuning> Client::Tune(const Table& table, const TuneJob& job, bool page,
+                                        const CallOptions& options) const {
+  ISOCLASS_RETURN_IF_ERROR(CheckToken(options.token));
+  v1::TuneRequest first;
+  *first.mutable_header()->mutable_job() = EncodeTuneJob(job);
+  first.mutable_header()->set_page(page);
+  v1::Tuning tuning;
+  ISOCLASS_RETURN_IF_ERROR(Attempt(options, [&](Call& call) {
+    return Exchange(*v1::IsoclassService::NewStub(channel_)->Tune(call.context()), first, table,
+                    call, [&](const v1::TuneResponse& response) {
+                      PassOnProgress(response, call.monitor());
+                      if (response.has_tuning()) tuning = response.tuning();
+                      return absl::OkStatus();
+                    });
+  }));
+  if (std::cmp_less(tuning.winner(), tuning.leaderboard_size())) return tuning;
+  return absl::InternalError("the server's reply is malformed: it has no winner");
+}
+
+absl::StatusOr<Subsets> Client::DrawSubsets(const Table& table, const Job& job,
+                                            const CallOptions& options) const {
+  ISOCLASS_RETURN_IF_ERROR(CheckToken(options.token));
+  v1::DrawSubsetsRequest first;
+  *first.mutable_header()->mutable_job() = EncodeJob(job);
+  Subsets subsets;
+  ISOCLASS_RETURN_IF_ERROR(Attempt(options, [&](Call& call) {
+    subsets = {};
+    return Exchange(
+        *v1::IsoclassService::NewStub(channel_)->DrawSubsets(call.context()), first, table, call,
+        [&](const v1::DrawSubsetsResponse& response) {
+          PassOnProgress(response, call.monitor());
+          std::ranges::copy(response.subsets().sizes(), std::back_inserter(subsets.sizes));
+          std::ranges::copy(response.subsets().rows(), std::back_inserter(subsets.rows));
+          return absl::OkStatus();
+        });
+  }));
+  if (Total(subsets.sizes) == subsets.rows.size()) return subsets;
+  return absl::InternalError("the server's reply is malformed: the subsets do not add up");
 }
 
 absl::StatusOr<std::vector<v1::Method>> Client::ListMethods(const CallOptions& options) const {

@@ -11,6 +11,8 @@
 #include "client/cpp/retry.h"
 #include "core/job/monitor.h"
 #include "core/pipeline/output.h"
+#include "core/samplers/ensemble/subset_method.h"
+#include "core/tune/job.h"
 #include "grpcpp/channel.h"
 #include "grpcpp/security/credentials.h"
 #include "isoclass/v1/service.pb.h"
@@ -40,6 +42,14 @@ class Client {
   // The same result as ResampleInProcess, or an error and no part of it.
   absl::StatusOr<Output> Resample(const Table& table, const Job& job,
                                   const CallOptions& options = {}) const;
+
+  // As the core's Tune, with its HTML page if that is asked for.
+  absl::StatusOr<v1::Tuning> Tune(const Table& table, const TuneJob& job, bool page = false,
+                                  const CallOptions& options = {}) const;
+
+  // The same result as the core's DrawSubsets.
+  absl::StatusOr<Subsets> DrawSubsets(const Table& table, const Job& job,
+                                      const CallOptions& options = {}) const;
 
   absl::StatusOr<std::vector<v1::Method>> ListMethods(const CallOptions& options = {}) const;
 

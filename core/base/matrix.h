@@ -1,4 +1,4 @@
-// Dense linear algebra. Only matrix.cc includes Eigen, which is slow to compile. Results do not
+// Dense linear algebra. No header includes Eigen, which is slow to compile. Results do not
 // depend on the number of threads.
 #pragma once
 

@@ -19,6 +19,9 @@ std::string SuggestNearest(std::string_view name, std::span<const std::string> k
 // Whether two names differ at most in ASCII letter case and surrounding white space.
 bool LooselyEqual(std::string_view a, std::string_view b);
 
+// 1234567 as "1,234,567".
+std::string WithCommas(size_t count);
+
 // The shortest text that reads back as `value`.
 std::string ShortestText(double value);
 

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "core/base/buffer.h"
 #include "core/job/monitor.h"
+#include "core/models/design.h"
 #include "core/neighbors/metric.h"
 
 namespace isoclass {
@@ -37,12 +37,11 @@ class TreeData {
   double BytesFor(size_t rows, const ForestOptions& options) const;
 
  private:
-  Buffer<float> Take(std::span<const RowId> rows) const;
   std::string Parameters(size_t rows, const ForestOptions& options) const;
 
   size_t numbers_;
   size_t width_;
-  Buffer<float> cells_;
+  Design cells_;
 };
 
 }  // namespace isoclass

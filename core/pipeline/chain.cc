@@ -138,7 +138,8 @@ class Chain final : public StepHost {
                          .scale = options_.job.scale,
                          .targets = targets,
                          .arguments = step.arguments,
-                         .random = Random(options_.job.seed).Fork(index)},
+                         .random = Random(options_.job.seed).Fork(index),
+                         .known_neighbors = data_ == input_ ? options_.known_neighbors : nullptr},
                         *this);
     ISOCLASS_ASSIGN_OR_RETURN(outcome, step.method->run(context));
     if (!outcome.keep.empty()) sizes_ = CountClasses(data_->labels, outcome.keep, classes_.size());

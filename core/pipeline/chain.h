@@ -20,6 +20,8 @@ struct ChainOptions {
   std::optional<std::string> group;
   const Limits& limits;
   MemoryMeter& memory;
+  // Optional: of the input, at the job's scale.
+  const KnownNeighbors* known_neighbors = nullptr;
 };
 
 struct ChainResult {

@@ -24,23 +24,28 @@ absl::StatusOr<Output> Output::Begin(const Table& input, const RowMask& keep, si
   return output;
 }
 
+absl::StatusOr<Output> MakeOutput(const Resampling& result, Shape shape, Monitor& monitor,
+                                  const TableAllocator& allocate) {
+  const size_t added = result.added_rows();
+  ISOCLASS_ASSIGN_OR_RETURN(Output output,
+                            Output::Begin(result.input(), result.keep(), added, shape, allocate));
+  output.report = result.report();
+  monitor.Set({.stage = "making rows", .total = added});
+  const size_t slice = RowsBetweenChecks(result.input());
+  for (size_t first = 0; first < added; first += slice) {
+    ISOCLASS_RETURN_IF_ERROR(monitor.Check());
+    const size_t count = std::min(slice, added - first);
+    result.WriteAdded(first, count, output.table, output.lineage, output.first_added() + first);
+    monitor.Advance(count);
+  }
+  return output;
+}
+
 absl::StatusOr<Output> ResampleInProcess(const Table& table, const Job& job, Shape shape,
                                          Monitor& monitor, const TableAllocator& allocate) {
   return CatchingBadAlloc([&]() -> absl::StatusOr<Output> {
     ISOCLASS_ASSIGN_OR_RETURN(const Resampling result, Resample(table, job, monitor));
-    const size_t added = result.added_rows();
-    ISOCLASS_ASSIGN_OR_RETURN(Output output,
-                              Output::Begin(table, result.keep(), added, shape, allocate));
-    output.report = result.report();
-    monitor.Set({.stage = "making rows", .total = added});
-    const size_t slice = RowsBetweenChecks(table);
-    for (size_t first = 0; first < added; first += slice) {
-      ISOCLASS_RETURN_IF_ERROR(monitor.Check());
-      const size_t count = std::min(slice, added - first);
-      result.WriteAdded(first, count, output.table, output.lineage, output.first_added() + first);
-      monitor.Advance(count);
-    }
-    return output;
+    return MakeOutput(result, shape, monitor, allocate);
   });
 }
 

@@ -41,6 +41,12 @@ struct Output {
   Report report;
 };
 
+class Resampling;
+
+// Makes all the rows of `result`.
+absl::StatusOr<Output> MakeOutput(const Resampling& result, Shape shape, Monitor& monitor,
+                                  const TableAllocator& allocate = nullptr);
+
 // Runs `job` in this process and makes all of its rows.
 absl::StatusOr<Output> ResampleInProcess(const Table& table, const Job& job, Shape shape,
                                          Monitor& monitor,

@@ -1,14 +1,26 @@
 #include "core/pipeline/plan.h"
 
+#include "absl/base/no_destructor.h"
 #include "core/base/status.h"
+#include "core/base/text.h"
 #include "core/pipeline/step_syntax.h"
 #include "core/samplers/catalogue.h"
 
 namespace isoclass {
 namespace {
 
+absl::StatusOr<const Method*> MethodOf(const Step& step) {
+  static const absl::NoDestructor<Method> kNothing(
+      Method{.name = std::string(kNoSteps),
+             .direction = Direction::kClean,
+             .measures = false,
+             .run = [](StepContext&) { return absl::StatusOr<Outcome>(Outcome()); }});
+  if (LooselyEqual(step.method, kNoSteps)) return &*kNothing;
+  return FindMethod(step.method);
+}
+
 absl::Status Append(const Step& step, Plan& plan) {
-  ISOCLASS_ASSIGN_OR_RETURN(const Method* method, FindMethod(step.method));
+  ISOCLASS_ASSIGN_OR_RETURN(const Method* method, MethodOf(step));
   ISOCLASS_RETURN_IF_ERROR(WithPlace(ValidateStrategy(step.strategy, method->direction),
                                      absl::StrCat(method->name, ": sampling_strategy")));
   absl::StatusOr<Arguments> arguments = Arguments::Bind(method->parameters, step.parameters);
@@ -26,13 +38,13 @@ absl::Status Append(const Step& step, Plan& plan) {
 
 }  // namespace
 
+absl::StatusOr<std::vector<Step>> StepsOf(const Job& job) {
+  if (const auto* text = std::get_if<std::string>(&job.steps)) return ParseSteps(*text);
+  return std::get<std::vector<Step>>(job.steps);
+}
+
 absl::StatusOr<Plan> MakePlan(const Job& job) {
-  std::vector<Step> steps;
-  if (const auto* text = std::get_if<std::string>(&job.steps)) {
-    ISOCLASS_ASSIGN_OR_RETURN(steps, ParseSteps(*text));
-  } else {
-    steps = std::get<std::vector<Step>>(job.steps);
-  }
+  ISOCLASS_ASSIGN_OR_RETURN(const std::vector<Step> steps, StepsOf(job));
   if (steps.empty()) return Invalid("a pipeline needs at least one step");
   Plan plan;
   for (const Step& step : steps) ISOCLASS_RETURN_IF_ERROR(Append(step, plan));

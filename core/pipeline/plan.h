@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -12,6 +13,9 @@ namespace isoclass {
 
 inline constexpr size_t kMaxSteps = 64;
 
+// A step that leaves the table as it is, so that "do not resample" can be written as steps too.
+inline constexpr std::string_view kNoSteps = "none";
+
 struct PlannedStep {
   // Has a `run` function.
   const Method* method;
@@ -20,6 +24,9 @@ struct PlannedStep {
 };
 
 using Plan = std::vector<PlannedStep>;
+
+// The job's steps as a list, whichever form it has them in.
+absl::StatusOr<std::vector<Step>> StepsOf(const Job& job);
 
 // Needs no table, so a bad job can be refused before any data moves.
 absl::StatusOr<Plan> MakePlan(const Job& job);

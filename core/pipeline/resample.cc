@@ -6,8 +6,9 @@
 
 #include "core/base/parallel.h"
 #include "core/base/status.h"
-#include "core/base/text.h"
+#include "core/job/guarded.h"
 #include "core/pipeline/chain.h"
+#include "core/pipeline/labelled_table.h"
 #include "core/pipeline/working_set.h"
 #include "core/table/codebook.h"
 
@@ -84,44 +85,16 @@ absl::StatusOr<ChainResult> RunGroups(const Table& table, const Column& group_co
   return whole;
 }
 
-std::vector<Warning> LabelWarnings(const Classes& classes) {
-  std::vector<Warning> warnings;
-  for (const auto& [first, second] : classes.LookAlikes()) {
-    const std::vector<std::string>& names = classes.names();
-    warnings.push_back({.code = std::string(warning_code::kSimilarLabels),
-                        .message = absl::StrCat(
-                            "the labels ", Quoted(names[first]), " and ", Quoted(names[second]),
-                            " count as two classes; spell them alike if they are one"),
-                        .label = names[second]});
-  }
-  return warnings;
-}
-
 absl::StatusOr<Resampling> Run(const Table& table, const Job& job, Monitor& monitor,
                                const Limits& limits) {
   const auto start = std::chrono::steady_clock::now();
   ISOCLASS_ASSIGN_OR_RETURN(const Plan plan, MakePlan(job));
-  ISOCLASS_RETURN_IF_ERROR(ValidateSchema(SchemaOf(table)));
-  if (table.rows == 0) return Invalid("the table has no rows");
-  if (table.rows > kMaxRows) return Invalid("the table has more than ", kMaxRows, " rows");
-
-  const Column label = table.WithRole(Role::kLabel).columns.front();
-  Dataset data{.features = table.WithRole(Role::kFeature)};
-  ISOCLASS_ASSIGN_OR_RETURN(const Classes classes, Classes::Of(label, table.rows, data.labels));
-  if (classes.size() < 2) {
-    return Invalid("the label column ", Quoted(label.name()), " has only one class, ",
-                   Quoted(classes.names().front()), "; resampling needs at least two");
-  }
-  if (classes.size() > limits.classes) {
-    return Invalid("the label column ", Quoted(label.name()), " has ", classes.size(),
-                   " classes; the limit is ", limits.classes);
-  }
+  ISOCLASS_ASSIGN_OR_RETURN(LabelledTable input, LabelledTable::Of(table, limits.classes));
+  auto& [data, classes, sizes, warnings] = input;
   ISOCLASS_RETURN_IF_ERROR(CheckLabels(plan, classes));
-  const std::vector<Warning> warnings = LabelWarnings(classes);
   if (job.strict && !warnings.empty()) return StrictError(warnings.front());
 
   MemoryMeter memory(limits.reserve);
-  const ClassCounts sizes = CountClasses(data.labels, {}, classes.size());
   ISOCLASS_RETURN_IF_ERROR(
       memory.Expect(WorkingSet(plan, data.features, classes, sizes), "the steps' working copies"));
   const ChainOptions options{.job = job, .plan = plan, .limits = limits, .memory = memory};
@@ -168,13 +141,7 @@ void Resampling::WriteAdded(size_t first, size_t count, Table& table, Lineage& l
 
 absl::StatusOr<Resampling> Resample(const Table& table, const Job& job, Monitor& monitor,
                                     const Limits& limits) {
-  return CatchingBadAlloc([&] {
-    absl::StatusOr<Resampling> result;
-    if (!RunStoppable(monitor.stop_token(), [&] { result = Run(table, job, monitor, limits); })) {
-      result = absl::CancelledError("the job was cancelled");
-    }
-    return result;
-  });
+  return Guarded(monitor, [&] { return Run(table, job, monitor, limits); });
 }
 
 }  // namespace isoclass

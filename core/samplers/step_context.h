@@ -14,6 +14,7 @@
 #include "core/job/strategy.h"
 #include "core/neighbors/metric.h"
 #include "core/neighbors/search.h"
+#include "core/samplers/known_neighbors.h"
 #include "core/samplers/new_rows.h"
 #include "core/samplers/parameters.h"
 
@@ -61,6 +62,7 @@ class StepContext {
     std::span<const Target> targets;
     const Arguments& arguments;
     Random random;
+    const KnownNeighbors* known_neighbors = nullptr;
   };
 
   StepContext(const Inputs& inputs, StepHost& host) : inputs_(inputs), host_(host) {}
@@ -107,6 +109,8 @@ class StepContext {
   // A copy of RowsOf(label).
   std::shared_ptr<const Dataset> PoolOf(ClassId label);
 
+  // Lists that have already been found in data() by metric(), or nullptr.
+  const KnownNeighbors* known_neighbors() const { return inputs_.known_neighbors; }
   // A search over all the rows, for about this many queries.
   std::unique_ptr<NeighborSearch> SearchAllRows(size_t queries);
 

@@ -48,18 +48,6 @@ bool IsUnnamedIndex(std::string_view name) {
          absl::StartsWith(name, "__index_level_");
 }
 
-absl::StatusOr<size_t> FindColumn(std::span<const std::string> names, std::string_view name) {
-  std::vector<size_t> matches;
-  for (const bool exact : {true, false}) {
-    for (size_t j = 0; j < names.size(); ++j) {
-      if (exact ? names[j] == name : LooselyEqual(names[j], name)) matches.push_back(j);
-    }
-    if (matches.size() == 1) return matches.front();
-    if (!matches.empty()) return Invalid(matches.size(), " columns are named ", Quoted(name));
-  }
-  return Invalid("no column is named ", Quoted(name), SuggestNearest(name, names));
-}
-
 absl::StatusOr<std::vector<Mentions>> FindMentions(std::span<const ColumnProfile> columns,
                                                    const RoleOptions& options) {
   std::vector<std::string> names;
@@ -130,6 +118,18 @@ absl::StatusOr<RoleChoice> Choose(const ColumnProfile& column, const Mentions& s
 }
 
 }  // namespace
+
+absl::StatusOr<size_t> FindColumn(std::span<const std::string> names, std::string_view name) {
+  std::vector<size_t> matches;
+  for (const bool exact : {true, false}) {
+    for (size_t j = 0; j < names.size(); ++j) {
+      if (exact ? names[j] == name : LooselyEqual(names[j], name)) matches.push_back(j);
+    }
+    if (matches.size() == 1) return matches.front();
+    if (!matches.empty()) return Invalid(matches.size(), " columns are named ", Quoted(name));
+  }
+  return Invalid("no column is named ", Quoted(name), SuggestNearest(name, names));
+}
 
 absl::StatusOr<std::vector<RoleChoice>> ChooseRoles(std::span<const ColumnProfile> columns,
                                                     const RoleOptions& options) {

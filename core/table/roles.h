@@ -53,6 +53,9 @@ struct RoleChoice {
   bool looks_like_id = false;
 };
 
+// The index of the column that a user means by `name`, matched as in RoleOptions.
+absl::StatusOr<size_t> FindColumn(std::span<const std::string> names, std::string_view name);
+
 // One choice for each of `columns`.
 absl::StatusOr<std::vector<RoleChoice>> ChooseRoles(std::span<const ColumnProfile> columns,
                                                     const RoleOptions& options);

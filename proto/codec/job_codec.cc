@@ -87,10 +87,19 @@ absl::StatusOr<Strategy> DecodeStrategy(const v1::SamplingStrategy& message) {
 
 }  // namespace
 
+v1::Scale EncodeScale(Scale scale) {
+  return scale == Scale::kNone ? v1::SCALE_NONE : v1::SCALE_STANDARD;
+}
+
+absl::StatusOr<Scale> DecodeScale(v1::Scale scale) {
+  if (!v1::Scale_IsValid(scale)) return Invalid("there is no scale ", static_cast<int>(scale));
+  return scale == v1::SCALE_NONE ? Scale::kNone : Scale::kStandard;
+}
+
 v1::Job EncodeJob(const Job& job) {
   v1::Job message;
   message.set_seed(job.seed);
-  message.set_scale(job.scale == Scale::kNone ? v1::SCALE_NONE : v1::SCALE_STANDARD);
+  message.set_scale(EncodeScale(job.scale));
   message.set_strict(job.strict);
   if (const auto* text = std::get_if<std::string>(&job.steps)) {
     message.set_steps_text(*text);
@@ -108,12 +117,8 @@ v1::Job EncodeJob(const Job& job) {
 }
 
 absl::StatusOr<Job> DecodeJob(const v1::Job& message) {
-  if (!v1::Scale_IsValid(message.scale())) {
-    return Invalid("there is no scale ", static_cast<int>(message.scale()));
-  }
-  Job job{.seed = message.seed(),
-          .scale = message.scale() == v1::SCALE_NONE ? Scale::kNone : Scale::kStandard,
-          .strict = message.strict()};
+  Job job{.seed = message.seed(), .strict = message.strict()};
+  ISOCLASS_ASSIGN_OR_RETURN(job.scale, DecodeScale(message.scale()));
   if (message.has_steps_text()) job.steps = message.steps_text();
   if (message.steps().empty()) return job;
   if (message.has_steps_text()) return Invalid("give steps or steps_text, not both");

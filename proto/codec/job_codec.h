@@ -9,6 +9,9 @@
 
 namespace isoclass {
 
+v1::Scale EncodeScale(Scale scale);
+absl::StatusOr<Scale> DecodeScale(v1::Scale scale);
+
 v1::Job EncodeJob(const Job& job);
 // Checks only the form; MakePlan checks the names and values.
 absl::StatusOr<Job> DecodeJob(const v1::Job& message);

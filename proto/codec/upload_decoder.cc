@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "proto/codec/chunk_codec.h"
 #include "proto/codec/job_codec.h"
 #include "proto/codec/plain_codec.h"
 #include "proto/codec/status_codec.h"
@@ -20,6 +19,10 @@ absl::Status UploadDecoder::Add(const v1::ResampleRequest& request) {
   if (request.has_header()) return AddHeader(request.header());
   if (request.has_chunk()) return AddChunk(request.chunk());
   if (request.has_plain()) return AddPlain(request.plain());
+  return NoPartError();
+}
+
+absl::Status UploadDecoder::NoPartError() {
   return InvalidField("part", "a message must hold a header, a chunk or plain rows");
 }
 
@@ -34,24 +37,32 @@ absl::StatusOr<Upload> UploadDecoder::Finish() && {
   return std::move(upload_);
 }
 
-absl::Status UploadDecoder::AddHeader(const v1::Header& header) {
-  if (std::exchange(has_header_, true)) return InvalidField("header", "it was sent twice");
-  if (static_cast<size_t>(header.columns_size()) > limits_.columns) {
-    return InvalidField("header.columns", "the table has ", header.columns_size(),
-                        " columns; the limit is ", limits_.columns);
-  }
-  ISOCLASS_ASSIGN_OR_RETURN(std::vector<Field> fields, DecodeSchema(header.columns()));
-  absl::StatusOr<Job> job = DecodeJob(header.job());
-  absl::StatusOr<Plan> plan = job.ok() ? MakePlan(*job) : job.status();
+absl::StatusOr<Plan> UploadDecoder::PlanOf(const Job& job) const {
+  absl::StatusOr<Plan> plan = MakePlan(job);
   ISOCLASS_RETURN_IF_ERROR(AtField(plan.status(), "header.job"));
-  if (plan->size() > limits_.steps) {
-    return InvalidField("header.job", "the pipeline has ", plan->size(), " steps; the limit is ",
-                        limits_.steps);
-  }
-  plan_ = *std::move(plan);
+  if (plan->size() <= limits_.steps) return plan;
+  return InvalidField("header.job", "the pipeline has ", plan->size(), " steps; the limit is ",
+                      limits_.steps);
+}
+
+absl::Status UploadDecoder::AddHeader(const v1::Header& header) {
+  ISOCLASS_RETURN_IF_ERROR(AddSchemaOf(header));
+  absl::StatusOr<Job> job = DecodeJob(header.job());
+  ISOCLASS_RETURN_IF_ERROR(AtField(job.status(), "header.job"));
+  ISOCLASS_ASSIGN_OR_RETURN(plan_, PlanOf(*job));
   upload_.job = *std::move(job);
   upload_.changes_only = header.changes_only();
+  return absl::OkStatus();
+}
 
+absl::Status UploadDecoder::AddSchema(const SchemaMessage& columns,
+                                      std::optional<uint64_t> row_count) {
+  if (std::exchange(has_header_, true)) return InvalidField("header", "it was sent twice");
+  if (static_cast<size_t>(columns.size()) > limits_.columns) {
+    return InvalidField("header.columns", "the table has ", columns.size(),
+                        " columns; the limit is ", limits_.columns);
+  }
+  ISOCLASS_ASSIGN_OR_RETURN(std::vector<Field> fields, DecodeSchema(columns));
   strings_.resize(fields.size());
   for (size_t j = 0; j < fields.size(); ++j) {
     ISOCLASS_RETURN_IF_ERROR(CheckString(fields[j].name, "header.columns"));
@@ -60,12 +71,10 @@ absl::Status UploadDecoder::AddHeader(const v1::Header& header) {
     upload_.table.columns[j].set_dictionary(strings_[j].dictionary);
   }
   row_bytes_ = upload_.table.RowBytes();
-  if (!header.has_row_count()) return absl::OkStatus();
-  if (header.row_count() > kMaxRows) {
-    return InvalidField("header.row_count", header.row_count(), " is above the limit of ",
-                        kMaxRows);
+  if (row_count > kMaxRows) {
+    return InvalidField("header.row_count", *row_count, " is above the limit of ", kMaxRows);
   }
-  declared_rows_ = header.row_count();
+  declared_rows_ = row_count;
   return absl::OkStatus();
 }
 

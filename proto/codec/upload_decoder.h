@@ -12,6 +12,7 @@
 #include "core/pipeline/plan.h"
 #include "core/table/table.h"
 #include "isoclass/v1/service.pb.h"
+#include "proto/codec/chunk_codec.h"
 
 namespace isoclass {
 
@@ -41,9 +42,17 @@ class UploadDecoder {
   absl::Status Add(const v1::ResampleRequest& request);
 
   // For requests of other types that have the same parts.
-  absl::Status AddHeader(const v1::Header& header);
+  template <typename Header>
+  absl::Status AddSchemaOf(const Header& header) {
+    return AddSchema(header.columns(),
+                     header.has_row_count() ? std::optional(header.row_count()) : std::nullopt);
+  }
+  static absl::Status NoPartError();
   absl::Status AddChunk(const v1::Chunk& chunk);
   absl::Status AddPlain(const v1::PlainRows& plain);
+
+  // Checks a job's steps against the catalogue and the limits.
+  absl::StatusOr<Plan> PlanOf(const Job& job) const;
 
   // These need the header.
   const Table& table() const { return upload_.table; }
@@ -61,6 +70,8 @@ class UploadDecoder {
     absl::flat_hash_map<std::string, int32_t> codes;
   };
 
+  absl::Status AddHeader(const v1::Header& header);
+  absl::Status AddSchema(const SchemaMessage& columns, std::optional<uint64_t> row_count);
   absl::Status CheckForm(bool plain);
   absl::Status CheckString(std::string_view text, std::string_view field) const;
   absl::Status ReserveTable() const;

@@ -6,8 +6,12 @@
 #include <cerrno>
 
 #include "absl/strings/str_cat.h"
+#include "core/base/status.h"
+#include "core/page/tuning_page.h"
 #include "core/pipeline/resample.h"
+#include "core/pipeline/subsets.h"
 #include "core/samplers/catalogue.h"
+#include "core/tune/tune.h"
 #include "gtest/gtest.h"
 #include "tests/support/tables.h"
 
@@ -65,10 +69,8 @@ struct Footprint {
   double reserved = 0;
 };
 
-Footprint Measure(Table table, const std::string& steps) {
-  // smote_nc needs a category.
-  if (steps == "smote_nc")
-    table.columns.push_back(Numbers({"kind", Type::kBool}, std::vector<uint8_t>(table.rows)));
+Footprint FootprintOf(const Table& table,
+                      absl::FunctionRef<absl::Status(Monitor&, const Limits&)> job) {
   Footprint footprint;
   const Limits limits{.reserve = [&](size_t bytes) {
     footprint.reserved = static_cast<double>(bytes);
@@ -76,12 +78,21 @@ Footprint Measure(Table table, const std::string& steps) {
   }};
   Monitor monitor;
   const ptrdiff_t before = peak_bytes = held_bytes.load();
-  const absl::Status status = Resample(table, {.steps = steps}, monitor, limits).status();
+  const absl::Status status = job(monitor, limits);
   footprint.peak = static_cast<double>(peak_bytes - before);
   EXPECT_TRUE(status.ok()) << status;
   testing::Test::RecordProperty(absl::StrCat(table.rows, "x", table.columns.size()),
                                 absl::StrCat(footprint.peak, " of ", footprint.reserved));
   return footprint;
+}
+
+Footprint FootprintOf(Table table, const std::string& steps) {
+  // smote_nc needs a category.
+  if (steps == "smote_nc")
+    table.columns.push_back(Numbers({"kind", Type::kBool}, std::vector<uint8_t>(table.rows)));
+  return FootprintOf(table, [&](Monitor& monitor, const Limits& limits) {
+    return Resample(table, {.steps = steps}, monitor, limits).status();
+  });
 }
 
 void ExpectWithinReservation(const Footprint& footprint) {
@@ -92,8 +103,8 @@ void ExpectWithinReservation(const Footprint& footprint) {
 class WorkingSet : public testing::TestWithParam<std::string> {};
 
 TEST_P(WorkingSet, IsWithinItsReservationAndLinearInRows) {
-  const Footprint small = Measure(FloatTable(5000, 100, 24), GetParam());
-  const Footprint large = Measure(FloatTable(25'000, 100, 24), GetParam());
+  const Footprint small = FootprintOf(FloatTable(5000, 100, 24), GetParam());
+  const Footprint large = FootprintOf(FloatTable(25'000, 100, 24), GetParam());
   ExpectWithinReservation(small);
   ExpectWithinReservation(large);
   // Containers double, and large buffers are rounded up to huge pages.
@@ -101,8 +112,8 @@ TEST_P(WorkingSet, IsWithinItsReservationAndLinearInRows) {
 }
 
 TEST_P(WorkingSet, IsWithinItsReservationOnOtherShapes) {
-  ExpectWithinReservation(Measure(MixedTable({4000, 1500, 300}), GetParam()));
-  ExpectWithinReservation(Measure(FloatTable(600, 150, 200), GetParam()));
+  ExpectWithinReservation(FootprintOf(MixedTable({4000, 1500, 300}), GetParam()));
+  ExpectWithinReservation(FootprintOf(FloatTable(600, 150, 200), GetParam()));
 }
 
 std::vector<std::string> Pipelines() {
@@ -121,7 +132,32 @@ TEST(Groups, StayWithinTheirReservation) {
     std::vector<int32_t> codes(table.rows);
     for (size_t row = 0; row < codes.size(); ++row) codes[row] = static_cast<int32_t>(row) % groups;
     table.columns.push_back(Numbers({"g", Type::kInt32, Role::kGroup}, std::move(codes)));
-    for (const char* steps : {"smote", "smote_enn"}) ExpectWithinReservation(Measure(table, steps));
+    for (const char* steps : {"smote", "smote_enn"})
+      ExpectWithinReservation(FootprintOf(table, steps));
+  }
+}
+
+TEST(Tune, StaysWithinItsReservation) {
+  for (const Table& table :
+       {MixedTable({900, 300, 100}), FloatTable(20'000, 1000, 4), FloatTable(600, 150, 60)}) {
+    for (const char* model : {"logistic", "knn", "trees"}) {
+      SCOPED_TRACE(absl::StrCat(model, " on ", table.rows, " rows"));
+      const TuneJob job{.model = model, .pipelines = {"adasyn"}, .folds = 2, .repeats = 1};
+      ExpectWithinReservation(FootprintOf(table, [&](Monitor& monitor, const Limits& limits) {
+        ISOCLASS_ASSIGN_OR_RETURN(const auto tuning, Tune(table, job, monitor, limits));
+        return TuningPage(table, job, tuning, monitor, limits).status();
+      }));
+    }
+  }
+}
+
+TEST(DrawSubsets, StaysWithinItsReservation) {
+  const Table table = FloatTable(30'000, 3000, 8);
+  for (const char* method : {"balanced_bagging", "easy_ensemble(n_subsets=200)",
+                             "balance_cascade(max_subsets=2)", "balanced_batches(epochs=50)"}) {
+    ExpectWithinReservation(FootprintOf(table, [&](Monitor& monitor, const Limits& limits) {
+      return DrawSubsets(table, {.steps = method}, monitor, limits).status();
+    }));
   }
 }
 

@@ -122,7 +122,9 @@ def cancellation(scale: float) -> Findings:
                     began = time.perf_counter()
                     eventually(lambda: server.reserved_bytes() == 0, 600, pause=0.003)
                     delays[name] = max(delays.get(name, 0), time.perf_counter() - began)
-    inside = {name: delays.pop(name, 0) for name in ("svm_smote", "instance_hardness", "ipf", "smote_ipf")}
+    inside = {
+        name: delays.pop(name, 0) for name in ("svm_smote", "instance_hardness", "ipf", "smote_ipf")
+    }
     text = ", ".join(f"{name} {delay:.2f} s" for name, delay in inside.items())
     yield f"in libsvm and LightGBM, which first finish what they began: {text}", True
     slowest = sorted(delays, key=delays.__getitem__, reverse=True)[:6]

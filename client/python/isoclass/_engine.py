@@ -2,6 +2,7 @@
 
 import dataclasses
 import warnings
+from collections.abc import Hashable, Iterable, Sized
 from typing import Any
 
 import numpy as np
@@ -9,11 +10,15 @@ import pyarrow as pa
 
 from isoclass._backends.base import Backend, Job, Output, Profile, RoleChoice, RoleOptions
 from isoclass._column import Array, Column
+from isoclass._tables.detect import frame_of
 from isoclass._tables.frame import Frame
+from isoclass._tables.labelled import LabelledFrame
 from isoclass.errors import InvalidArgumentError, IsoclassWarning, TooLargeError
-from isoclass.report import ColumnReport, Report
+from isoclass.report import ColumnReport
 
 MAX_ROWS = 2**31 - 1
+
+Names = str | int | Iterable[Hashable]
 
 
 @dataclasses.dataclass
@@ -25,6 +30,12 @@ class Prepared:
     # Those that are not carried, by their position in the frame.
     columns: dict[int, Column]
     warnings: list[IsoclassWarning] = dataclasses.field(default_factory=list)
+
+    def column_reports(self) -> tuple[ColumnReport, ...]:
+        return tuple(
+            ColumnReport(name, choice.role, choice.reason or None)
+            for name, choice in zip(self.frame.names, self.roles, strict=True)
+        )
 
     def allocate(self, rows: int) -> list[Column]:
         """Unwritten columns for a result of that many rows."""
@@ -38,6 +49,43 @@ class Prepared:
             Column(real.name, real.role, places[j], nulls.get(j), real.dictionary)
             for j, real in self.columns.items()
         ]
+
+
+def described(
+    table: Any,
+    y: Any,
+    label: Hashable | None,
+    group: Hashable | None,
+    features: Names,
+    carry: Names,
+    categorical: Names,
+) -> tuple[Frame, RoleOptions]:
+    """A user's table, and what they say about its columns."""
+    if (y is None) == (label is None):
+        raise InvalidArgumentError("give either label, the name of a column, or y, the labels")
+    frame = frame_of(table) if y is None else LabelledFrame(table, y)
+    return frame, RoleOptions(
+        label=str(label) if y is None else frame.names[-1],
+        group=None if group is None else str(group),
+        features=_listed(features),
+        carry=_listed(carry),
+        categorical=_listed(categorical),
+    )
+
+
+def _listed(names: Names) -> list[str]:
+    return [str(names)] if isinstance(names, str | int) else [str(name) for name in names]
+
+
+def beside_labels(y: Any, numbers: Array | None = None) -> list[Column]:
+    """The columns of a matrix, if there is one, and then the labels."""
+    if not isinstance(y, Sized):
+        raise InvalidArgumentError(f"y must have a label for each row, but is a {type(y).__name__}")
+    frame = LabelledFrame(np.empty((len(y), 1), bool) if numbers is None else numbers, y)
+    if frame.cells[-1].kind in ("time", "other") and frame.rows > 0:
+        raise InvalidArgumentError("y must hold numbers, bools or strings, and only one of them")
+    others = [RoleChoice("carried" if numbers is None else "numeric")] * (len(frame.cells) - 1)
+    return list(with_roles(frame, [*others, RoleChoice("label")]).columns.values())
 
 
 def with_roles(frame: Frame, roles: list[RoleChoice]) -> Prepared:
@@ -106,15 +154,12 @@ def run(prepared: Prepared, job: Job, backend: Backend) -> tuple[Any, Output]:
     report = dataclasses.replace(
         output.report,
         warnings=output.report.warnings + prepared.warnings,
-        columns=tuple(
-            ColumnReport(name, choice.role, choice.reason or None)
-            for name, choice in zip(frame.names, prepared.roles, strict=True)
-        ),
+        columns=prepared.column_reports(),
     )
     return frame.build(columns, output.parents), output._replace(report=report)
 
 
-def warn_about(report: Report) -> None:
+def warn_about(found: Iterable[IsoclassWarning]) -> None:
     """For a public function to call: the warnings point at its caller."""
-    for warning in report.warnings:
+    for warning in found:
         warnings.warn(warning, stacklevel=3)

@@ -1,6 +1,6 @@
 """isoclass.resample, and its result."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
 from functools import cached_property
 from typing import Any
 
@@ -9,14 +9,11 @@ import pyarrow as pa
 
 from isoclass import _engine
 from isoclass._backends import backend_for
-from isoclass._backends.base import Job, Output, RoleOptions, Scale, Watch
+from isoclass._backends.base import Job, Output, Scale, Watch
 from isoclass._backends.server import Server
+from isoclass._engine import Names
 from isoclass._progress import Listener, listening
-from isoclass._tables.detect import frame_of, table_like
-from isoclass._tables.labelled import LabelledFrame
-from isoclass.errors import InvalidArgumentError
-
-Names = str | int | Iterable[Hashable]
+from isoclass._tables.detect import table_like
 
 
 class Result:
@@ -99,24 +96,11 @@ def resample(
     Raises:
         IsoclassError: One of its subclasses. There is never a partial result.
     """
-    if (y is None) == (label is None):
-        raise InvalidArgumentError("give either label, the name of a column, or y, the labels")
     job = Job(steps, seed, scale, bool(strict))
     with listening(progress) as listener:
         backend = backend_for(server, Watch(listener, timeout), threads)
-        frame = frame_of(table) if y is None else LabelledFrame(table, y)
-        options = RoleOptions(
-            label=str(label) if y is None else frame.names[-1],
-            group=None if group is None else str(group),
-            features=_listed(features),
-            carry=_listed(carry),
-            categorical=_listed(categorical),
-        )
+        frame, options = _engine.described(table, y, label, group, features, carry, categorical)
         prepared = _engine.with_chosen_roles(frame, options, job.strict, backend)
         result = Result(*_engine.run(prepared, job, backend))
-    _engine.warn_about(result.report)
+    _engine.warn_about(result.report.warnings)
     return result
-
-
-def _listed(names: Names) -> list[str]:
-    return [str(names)] if isinstance(names, str | int) else [str(name) for name in names]

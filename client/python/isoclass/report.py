@@ -5,6 +5,7 @@ import textwrap
 from dataclasses import dataclass
 from typing import Literal, get_args
 
+from isoclass._text_table import aligned, html_row
 from isoclass.errors import IsoclassWarning
 
 Role = Literal["label", "group", "numeric", "categorical", "carried"]
@@ -66,23 +67,17 @@ class Report:
             lines += textwrap.wrap(
                 names, 100, initial_indent=f"  {role:<13}", subsequent_indent=" " * 15
             )
-        rows = self._count_rows()
-        first, *widths = (max(map(len, cells)) for cells in zip(*rows, strict=True))
-        lines.append("Rows")
-        for label, *cells in rows:
-            aligned = ["", label.ljust(first), *map(str.rjust, cells, widths)]
-            lines.append("  ".join(aligned).rstrip())
-        return "\n".join(lines + self._notes())
+        return "\n".join([*lines, "Rows", *aligned(self._count_rows()), *self._notes()])
 
     def _repr_html_(self) -> str:
         titles, *counts = self._count_rows()
         return "".join(
             [
                 "<table>",
-                *(_html_row(row, "td", align="left") for row in self._role_rows()),
+                *(html_row(row, "td", align="left") for row in self._role_rows()),
                 "</table><table>",
-                _html_row(titles, "th", align="right"),
-                *(_html_row(row, "td", align="right") for row in counts),
+                html_row(titles, "th", align="right"),
+                *(html_row(row, "td", align="right") for row in counts),
                 "</table>",
                 *(f"<p>{html.escape(note)}</p>" for note in self._notes()),
             ]
@@ -125,8 +120,3 @@ def _shares(counts: dict[str, int]) -> dict[str, float]:
 def _shown(name: str) -> str:
     """Quoted only if it would otherwise be invisible, or reach a terminal as a control code."""
     return name if name.strip() and name.isprintable() else repr(name)
-
-
-def _html_row(cells: list[str], tag: str, align: str) -> str:
-    opening = f'<{tag} style="text-align: {align}">'
-    return "<tr>" + "".join(f"{opening}{html.escape(cell)}</{tag}>" for cell in cells) + "</tr>"

@@ -3,43 +3,20 @@
 
 #include <algorithm>
 #include <array>
-#include <stdexcept>
 #include <string>
 #include <string_view>
 
 #include "client/python/native/arrays.h"
+#include "client/python/native/conversions.h"
+#include "client/python/native/tuning.h"
 #include "client/python/native/watched_job.h"
 #include "core/pipeline/output.h"
 #include "core/table/roles.h"
-#include "nanobind/stl/optional.h"
-#include "nanobind/stl/string.h"
-#include "nanobind/stl/string_view.h"
-#include "nanobind/stl/vector.h"
 
 namespace isoclass::python {
 namespace {
 
 namespace nb = nanobind;
-
-// Reads "CODE: message".
-class Error : public std::runtime_error {
- public:
-  explicit Error(const absl::Status& status)
-      : std::runtime_error(status.ToString(absl::StatusToStringMode::kWithNoExtraData)) {}
-};
-
-template <typename T>
-T Get(nb::handle object, const char* attribute) {
-  return nb::cast<T>(object.attr(attribute));
-}
-
-nb::list ToList(const std::vector<Warning>& warnings) {
-  nb::list list;
-  for (const Warning& w : warnings) {
-    list.append(nb::make_tuple(w.code, w.message, w.label, w.group, w.step));
-  }
-  return list;
-}
 
 ColumnProfile ToProfile(nb::handle profile) {
   // In the order of the enum.
@@ -100,11 +77,7 @@ nb::dict ToDict(Output output) {
 nb::dict ResampleColumns(nb::handle columns, nb::handle given, int threads, nb::handle allocate,
                          nb::handle tick) {
   const Table table = ViewTable(columns);
-  const Job job{
-      .steps = Get<std::string>(given, "steps"),
-      .seed = Get<uint64_t>(given, "seed"),
-      .scale = Get<std::string>(given, "scale") == "none" ? Scale::kNone : Scale::kStandard,
-      .strict = Get<bool>(given, "strict")};
+  const Job job = ToJob(given);
   nb::object destination;
   const TableAllocator allocate_in_python = [&](size_t rows) {
     const nb::gil_scoped_acquire held;
@@ -129,4 +102,5 @@ NB_MODULE(isoclass_native, module) {  // NOLINT(performance-unnecessary-value-pa
   const nanobind::exception<isoclass::python::Error> error(module, "Error");
   module.def("choose_roles", &isoclass::python::ChooseRolesFor);
   module.def("resample", &isoclass::python::ResampleColumns);
+  isoclass::python::DefineTuning(module);
 }

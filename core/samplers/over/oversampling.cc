@@ -66,6 +66,12 @@ absl::StatusOr<SegmentsPtr> OwnSegments(Growth& growth, std::string_view paramet
   StepContext& step = growth.step;
   ISOCLASS_ASSIGN_OR_RETURN(const size_t k,
                             step.NeighborCount(parameter, growth.size() - 1, growth.label()));
+  const bool is_whole_class = growth.size() == step.SizeOf(growth.label());
+  if (metric == nullptr && is_whole_class && step.known_neighbors() != nullptr) {
+    if (auto known = step.known_neighbors()->Own(growth.label(), bases, k)) {
+      return std::make_shared<const Segments>(std::move(bases), *std::move(known));
+    }
+  }
   const NeighborSearch search({metric != nullptr ? *metric : step.metric(), growth.features()}, {},
                               bases.size(), step.monitor());
   ISOCLASS_ASSIGN_OR_RETURN(NeighborLists partners, search.Nearest(bases, k));

@@ -5,17 +5,32 @@
 namespace isoclass {
 
 absl::StatusOr<Surroundings> Surroundings::Of(StepContext& step, std::string_view parameter) {
-  Surroundings surroundings;
+  Surroundings surroundings(step);
   ISOCLASS_ASSIGN_OR_RETURN(surroundings.k_, step.NeighborCount(parameter));
+  if (surroundings.TakeKnownCounts()) return surroundings;
   const std::vector<RowId> rows = step.RowsOf(step.targets());
-  surroundings.search_ = step.SearchAllRows(rows.size());
   ISOCLASS_ASSIGN_OR_RETURN(const std::vector<uint32_t> counts,
-                            surroundings.search_->CountForeign(rows, surroundings.k_));
-  surroundings.counts_.resize(step.classes().size());
+                            surroundings.search().CountForeign(rows, surroundings.k_));
+  surroundings.counts_.assign(step.classes().size(), {});
   for (size_t i = 0; i < rows.size(); ++i) {
     surroundings.counts_[step.data().labels[rows[i]]].push_back(counts[i]);
   }
   return surroundings;
+}
+
+bool Surroundings::TakeKnownCounts() {
+  if (step_.known_neighbors() == nullptr) return false;
+  for (const Target& target : step_.targets()) {
+    auto known = step_.known_neighbors()->CountForeign(target.label, k_);
+    if (!known) return false;
+    counts_[target.label] = *std::move(known);
+  }
+  return true;
+}
+
+const NeighborSearch& Surroundings::search() const {
+  if (search_ == nullptr) search_ = step_.SearchAllRows(step_.RowsOf(step_.targets()).size());
+  return *search_;
 }
 
 Exposure ExposureOf(size_t foreign, size_t neighbors) {

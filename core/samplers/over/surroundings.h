@@ -35,12 +35,18 @@ class Surroundings {
   std::vector<RowId> RowsWith(Exposure exposure, ClassId label) const;
   std::vector<RowId> RowsWithout(Exposure exposure, ClassId label) const;
 
-  // Over all the step's rows, for further questions.
-  const NeighborSearch& search() const { return *search_; }
+  // Over all the step's rows, for further questions. It is built when first needed.
+  const NeighborSearch& search() const;
 
  private:
+  explicit Surroundings(StepContext& step) : step_(step), counts_(step.classes().size()) {}
+
+  // Whether the step's known neighbours had the answer.
+  bool TakeKnownCounts();
+
+  StepContext& step_;
   size_t k_ = 0;
-  std::unique_ptr<NeighborSearch> search_;
+  mutable std::unique_ptr<NeighborSearch> search_;
   std::vector<std::vector<uint32_t>> counts_;
 };
 

@@ -713,6 +713,698 @@ func (*OutputRows_Chunk) isOutputRows_Form() {}
 
 func (*OutputRows_Plain) isOutputRows_Form() {}
 
+// One message of an upload.
+type TuneRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// A call uses chunks or plain rows, not both.
+	//
+	// Types that are valid to be assigned to Part:
+	//
+	//	*TuneRequest_Header
+	//	*TuneRequest_Chunk
+	//	*TuneRequest_Plain
+	Part          isTuneRequest_Part `protobuf_oneof:"part"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *TuneRequest) Reset() {
+	*x = TuneRequest{}
+	mi := &file_isoclass_v1_service_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *TuneRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*TuneRequest) ProtoMessage() {}
+
+func (x *TuneRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_isoclass_v1_service_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use TuneRequest.ProtoReflect.Descriptor instead.
+func (*TuneRequest) Descriptor() ([]byte, []int) {
+	return file_isoclass_v1_service_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *TuneRequest) GetPart() isTuneRequest_Part {
+	if x != nil {
+		return x.Part
+	}
+	return nil
+}
+
+func (x *TuneRequest) GetHeader() *TuneHeader {
+	if x != nil {
+		if x, ok := x.Part.(*TuneRequest_Header); ok {
+			return x.Header
+		}
+	}
+	return nil
+}
+
+func (x *TuneRequest) GetChunk() *Chunk {
+	if x != nil {
+		if x, ok := x.Part.(*TuneRequest_Chunk); ok {
+			return x.Chunk
+		}
+	}
+	return nil
+}
+
+func (x *TuneRequest) GetPlain() *PlainRows {
+	if x != nil {
+		if x, ok := x.Part.(*TuneRequest_Plain); ok {
+			return x.Plain
+		}
+	}
+	return nil
+}
+
+type isTuneRequest_Part interface {
+	isTuneRequest_Part()
+}
+
+type TuneRequest_Header struct {
+	// First, and only once.
+	Header *TuneHeader `protobuf:"bytes,1,opt,name=header,proto3,oneof"`
+}
+
+type TuneRequest_Chunk struct {
+	// The next rows.
+	Chunk *Chunk `protobuf:"bytes,2,opt,name=chunk,proto3,oneof"`
+}
+
+type TuneRequest_Plain struct {
+	// The next rows, in the plain form.
+	Plain *PlainRows `protobuf:"bytes,3,opt,name=plain,proto3,oneof"`
+}
+
+func (*TuneRequest_Header) isTuneRequest_Part() {}
+
+func (*TuneRequest_Chunk) isTuneRequest_Part() {}
+
+func (*TuneRequest_Plain) isTuneRequest_Part() {}
+
+// One message of a reply. Skip a part that you do not know.
+type TuneResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// They come in this order.
+	//
+	// Types that are valid to be assigned to Part:
+	//
+	//	*TuneResponse_Progress
+	//	*TuneResponse_Tuning
+	Part          isTuneResponse_Part `protobuf_oneof:"part"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *TuneResponse) Reset() {
+	*x = TuneResponse{}
+	mi := &file_isoclass_v1_service_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *TuneResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*TuneResponse) ProtoMessage() {}
+
+func (x *TuneResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_isoclass_v1_service_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use TuneResponse.ProtoReflect.Descriptor instead.
+func (*TuneResponse) Descriptor() ([]byte, []int) {
+	return file_isoclass_v1_service_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *TuneResponse) GetPart() isTuneResponse_Part {
+	if x != nil {
+		return x.Part
+	}
+	return nil
+}
+
+func (x *TuneResponse) GetProgress() *Progress {
+	if x != nil {
+		if x, ok := x.Part.(*TuneResponse_Progress); ok {
+			return x.Progress
+		}
+	}
+	return nil
+}
+
+func (x *TuneResponse) GetTuning() *Tuning {
+	if x != nil {
+		if x, ok := x.Part.(*TuneResponse_Tuning); ok {
+			return x.Tuning
+		}
+	}
+	return nil
+}
+
+type isTuneResponse_Part interface {
+	isTuneResponse_Part()
+}
+
+type TuneResponse_Progress struct {
+	// About ten times a second while the job runs.
+	Progress *Progress `protobuf:"bytes,1,opt,name=progress,proto3,oneof"`
+}
+
+type TuneResponse_Tuning struct {
+	// Once.
+	Tuning *Tuning `protobuf:"bytes,2,opt,name=tuning,proto3,oneof"`
+}
+
+func (*TuneResponse_Progress) isTuneResponse_Part() {}
+
+func (*TuneResponse_Tuning) isTuneResponse_Part() {}
+
+// One message of an upload.
+type DrawSubsetsRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// A call uses chunks or plain rows, not both.
+	//
+	// Types that are valid to be assigned to Part:
+	//
+	//	*DrawSubsetsRequest_Header
+	//	*DrawSubsetsRequest_Chunk
+	//	*DrawSubsetsRequest_Plain
+	Part          isDrawSubsetsRequest_Part `protobuf_oneof:"part"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DrawSubsetsRequest) Reset() {
+	*x = DrawSubsetsRequest{}
+	mi := &file_isoclass_v1_service_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DrawSubsetsRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DrawSubsetsRequest) ProtoMessage() {}
+
+func (x *DrawSubsetsRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_isoclass_v1_service_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DrawSubsetsRequest.ProtoReflect.Descriptor instead.
+func (*DrawSubsetsRequest) Descriptor() ([]byte, []int) {
+	return file_isoclass_v1_service_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *DrawSubsetsRequest) GetPart() isDrawSubsetsRequest_Part {
+	if x != nil {
+		return x.Part
+	}
+	return nil
+}
+
+func (x *DrawSubsetsRequest) GetHeader() *SubsetsHeader {
+	if x != nil {
+		if x, ok := x.Part.(*DrawSubsetsRequest_Header); ok {
+			return x.Header
+		}
+	}
+	return nil
+}
+
+func (x *DrawSubsetsRequest) GetChunk() *Chunk {
+	if x != nil {
+		if x, ok := x.Part.(*DrawSubsetsRequest_Chunk); ok {
+			return x.Chunk
+		}
+	}
+	return nil
+}
+
+func (x *DrawSubsetsRequest) GetPlain() *PlainRows {
+	if x != nil {
+		if x, ok := x.Part.(*DrawSubsetsRequest_Plain); ok {
+			return x.Plain
+		}
+	}
+	return nil
+}
+
+type isDrawSubsetsRequest_Part interface {
+	isDrawSubsetsRequest_Part()
+}
+
+type DrawSubsetsRequest_Header struct {
+	// First, and only once.
+	Header *SubsetsHeader `protobuf:"bytes,1,opt,name=header,proto3,oneof"`
+}
+
+type DrawSubsetsRequest_Chunk struct {
+	// The next rows.
+	Chunk *Chunk `protobuf:"bytes,2,opt,name=chunk,proto3,oneof"`
+}
+
+type DrawSubsetsRequest_Plain struct {
+	// The next rows, in the plain form.
+	Plain *PlainRows `protobuf:"bytes,3,opt,name=plain,proto3,oneof"`
+}
+
+func (*DrawSubsetsRequest_Header) isDrawSubsetsRequest_Part() {}
+
+func (*DrawSubsetsRequest_Chunk) isDrawSubsetsRequest_Part() {}
+
+func (*DrawSubsetsRequest_Plain) isDrawSubsetsRequest_Part() {}
+
+// Describes the table and the job of a DrawSubsets call.
+type SubsetsHeader struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The schema. Only balance_cascade reads features, so for the rest the label is enough.
+	Columns []*Column `protobuf:"bytes,1,rep,name=columns,proto3" json:"columns,omitempty"`
+	// One step: balanced_bagging, easy_ensemble, balance_cascade or balanced_batches.
+	Job *Job `protobuf:"bytes,2,opt,name=job,proto3" json:"job,omitempty"`
+	// If known. It saves copying, and a stream of another length is an error.
+	RowCount      *uint64 `protobuf:"varint,3,opt,name=row_count,json=rowCount,proto3,oneof" json:"row_count,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SubsetsHeader) Reset() {
+	*x = SubsetsHeader{}
+	mi := &file_isoclass_v1_service_proto_msgTypes[10]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SubsetsHeader) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SubsetsHeader) ProtoMessage() {}
+
+func (x *SubsetsHeader) ProtoReflect() protoreflect.Message {
+	mi := &file_isoclass_v1_service_proto_msgTypes[10]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SubsetsHeader.ProtoReflect.Descriptor instead.
+func (*SubsetsHeader) Descriptor() ([]byte, []int) {
+	return file_isoclass_v1_service_proto_rawDescGZIP(), []int{10}
+}
+
+func (x *SubsetsHeader) GetColumns() []*Column {
+	if x != nil {
+		return x.Columns
+	}
+	return nil
+}
+
+func (x *SubsetsHeader) GetJob() *Job {
+	if x != nil {
+		return x.Job
+	}
+	return nil
+}
+
+func (x *SubsetsHeader) GetRowCount() uint64 {
+	if x != nil && x.RowCount != nil {
+		return *x.RowCount
+	}
+	return 0
+}
+
+// One message of a reply. Skip a part that you do not know.
+type DrawSubsetsResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// They come in this order.
+	//
+	// Types that are valid to be assigned to Part:
+	//
+	//	*DrawSubsetsResponse_Progress
+	//	*DrawSubsetsResponse_Subsets
+	Part          isDrawSubsetsResponse_Part `protobuf_oneof:"part"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DrawSubsetsResponse) Reset() {
+	*x = DrawSubsetsResponse{}
+	mi := &file_isoclass_v1_service_proto_msgTypes[11]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DrawSubsetsResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DrawSubsetsResponse) ProtoMessage() {}
+
+func (x *DrawSubsetsResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_isoclass_v1_service_proto_msgTypes[11]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DrawSubsetsResponse.ProtoReflect.Descriptor instead.
+func (*DrawSubsetsResponse) Descriptor() ([]byte, []int) {
+	return file_isoclass_v1_service_proto_rawDescGZIP(), []int{11}
+}
+
+func (x *DrawSubsetsResponse) GetPart() isDrawSubsetsResponse_Part {
+	if x != nil {
+		return x.Part
+	}
+	return nil
+}
+
+func (x *DrawSubsetsResponse) GetProgress() *Progress {
+	if x != nil {
+		if x, ok := x.Part.(*DrawSubsetsResponse_Progress); ok {
+			return x.Progress
+		}
+	}
+	return nil
+}
+
+func (x *DrawSubsetsResponse) GetSubsets() *Subsets {
+	if x != nil {
+		if x, ok := x.Part.(*DrawSubsetsResponse_Subsets); ok {
+			return x.Subsets
+		}
+	}
+	return nil
+}
+
+type isDrawSubsetsResponse_Part interface {
+	isDrawSubsetsResponse_Part()
+}
+
+type DrawSubsetsResponse_Progress struct {
+	// About ten times a second while the job runs.
+	Progress *Progress `protobuf:"bytes,1,opt,name=progress,proto3,oneof"`
+}
+
+type DrawSubsetsResponse_Subsets struct {
+	// Once or more.
+	Subsets *Subsets `protobuf:"bytes,2,opt,name=subsets,proto3,oneof"`
+}
+
+func (*DrawSubsetsResponse_Progress) isDrawSubsetsResponse_Part() {}
+
+func (*DrawSubsetsResponse_Subsets) isDrawSubsetsResponse_Part() {}
+
+// Part of two lists. Join each across all messages, and then cut the rows by the sizes.
+type Subsets struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// How many rows each subset has.
+	Sizes []uint32 `protobuf:"varint,1,rep,packed,name=sizes,proto3" json:"sizes,omitempty"`
+	// Indices into the input, from 0: one subset after another.
+	Rows          []int32 `protobuf:"varint,2,rep,packed,name=rows,proto3" json:"rows,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Subsets) Reset() {
+	*x = Subsets{}
+	mi := &file_isoclass_v1_service_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Subsets) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Subsets) ProtoMessage() {}
+
+func (x *Subsets) ProtoReflect() protoreflect.Message {
+	mi := &file_isoclass_v1_service_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Subsets.ProtoReflect.Descriptor instead.
+func (*Subsets) Descriptor() ([]byte, []int) {
+	return file_isoclass_v1_service_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *Subsets) GetSizes() []uint32 {
+	if x != nil {
+		return x.Sizes
+	}
+	return nil
+}
+
+func (x *Subsets) GetRows() []int32 {
+	if x != nil {
+		return x.Rows
+	}
+	return nil
+}
+
+// One message of an upload.
+type EvaluateRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// A call uses chunks or plain rows, not both.
+	//
+	// Types that are valid to be assigned to Part:
+	//
+	//	*EvaluateRequest_Header
+	//	*EvaluateRequest_Chunk
+	//	*EvaluateRequest_Plain
+	Part          isEvaluateRequest_Part `protobuf_oneof:"part"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *EvaluateRequest) Reset() {
+	*x = EvaluateRequest{}
+	mi := &file_isoclass_v1_service_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *EvaluateRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*EvaluateRequest) ProtoMessage() {}
+
+func (x *EvaluateRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_isoclass_v1_service_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use EvaluateRequest.ProtoReflect.Descriptor instead.
+func (*EvaluateRequest) Descriptor() ([]byte, []int) {
+	return file_isoclass_v1_service_proto_rawDescGZIP(), []int{13}
+}
+
+func (x *EvaluateRequest) GetPart() isEvaluateRequest_Part {
+	if x != nil {
+		return x.Part
+	}
+	return nil
+}
+
+func (x *EvaluateRequest) GetHeader() *EvaluateHeader {
+	if x != nil {
+		if x, ok := x.Part.(*EvaluateRequest_Header); ok {
+			return x.Header
+		}
+	}
+	return nil
+}
+
+func (x *EvaluateRequest) GetChunk() *Chunk {
+	if x != nil {
+		if x, ok := x.Part.(*EvaluateRequest_Chunk); ok {
+			return x.Chunk
+		}
+	}
+	return nil
+}
+
+func (x *EvaluateRequest) GetPlain() *PlainRows {
+	if x != nil {
+		if x, ok := x.Part.(*EvaluateRequest_Plain); ok {
+			return x.Plain
+		}
+	}
+	return nil
+}
+
+type isEvaluateRequest_Part interface {
+	isEvaluateRequest_Part()
+}
+
+type EvaluateRequest_Header struct {
+	// First, and only once.
+	Header *EvaluateHeader `protobuf:"bytes,1,opt,name=header,proto3,oneof"`
+}
+
+type EvaluateRequest_Chunk struct {
+	// The next rows.
+	Chunk *Chunk `protobuf:"bytes,2,opt,name=chunk,proto3,oneof"`
+}
+
+type EvaluateRequest_Plain struct {
+	// The next rows, in the plain form.
+	Plain *PlainRows `protobuf:"bytes,3,opt,name=plain,proto3,oneof"`
+}
+
+func (*EvaluateRequest_Header) isEvaluateRequest_Part() {}
+
+func (*EvaluateRequest_Chunk) isEvaluateRequest_Part() {}
+
+func (*EvaluateRequest_Plain) isEvaluateRequest_Part() {}
+
+// One message of a reply. Skip a part that you do not know.
+type EvaluateResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// They come in this order.
+	//
+	// Types that are valid to be assigned to Part:
+	//
+	//	*EvaluateResponse_Progress
+	//	*EvaluateResponse_Evaluation
+	Part          isEvaluateResponse_Part `protobuf_oneof:"part"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *EvaluateResponse) Reset() {
+	*x = EvaluateResponse{}
+	mi := &file_isoclass_v1_service_proto_msgTypes[14]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *EvaluateResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*EvaluateResponse) ProtoMessage() {}
+
+func (x *EvaluateResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_isoclass_v1_service_proto_msgTypes[14]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use EvaluateResponse.ProtoReflect.Descriptor instead.
+func (*EvaluateResponse) Descriptor() ([]byte, []int) {
+	return file_isoclass_v1_service_proto_rawDescGZIP(), []int{14}
+}
+
+func (x *EvaluateResponse) GetPart() isEvaluateResponse_Part {
+	if x != nil {
+		return x.Part
+	}
+	return nil
+}
+
+func (x *EvaluateResponse) GetProgress() *Progress {
+	if x != nil {
+		if x, ok := x.Part.(*EvaluateResponse_Progress); ok {
+			return x.Progress
+		}
+	}
+	return nil
+}
+
+func (x *EvaluateResponse) GetEvaluation() *Evaluation {
+	if x != nil {
+		if x, ok := x.Part.(*EvaluateResponse_Evaluation); ok {
+			return x.Evaluation
+		}
+	}
+	return nil
+}
+
+type isEvaluateResponse_Part interface {
+	isEvaluateResponse_Part()
+}
+
+type EvaluateResponse_Progress struct {
+	// About ten times a second while the job runs.
+	Progress *Progress `protobuf:"bytes,1,opt,name=progress,proto3,oneof"`
+}
+
+type EvaluateResponse_Evaluation struct {
+	// Once.
+	Evaluation *Evaluation `protobuf:"bytes,2,opt,name=evaluation,proto3,oneof"`
+}
+
+func (*EvaluateResponse_Progress) isEvaluateResponse_Part() {}
+
+func (*EvaluateResponse_Evaluation) isEvaluateResponse_Part() {}
+
 // A table's schema, and what the user says about it.
 type ChooseRolesRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -728,7 +1420,7 @@ type ChooseRolesRequest struct {
 
 func (x *ChooseRolesRequest) Reset() {
 	*x = ChooseRolesRequest{}
-	mi := &file_isoclass_v1_service_proto_msgTypes[7]
+	mi := &file_isoclass_v1_service_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -740,7 +1432,7 @@ func (x *ChooseRolesRequest) String() string {
 func (*ChooseRolesRequest) ProtoMessage() {}
 
 func (x *ChooseRolesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_isoclass_v1_service_proto_msgTypes[7]
+	mi := &file_isoclass_v1_service_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -753,7 +1445,7 @@ func (x *ChooseRolesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ChooseRolesRequest.ProtoReflect.Descriptor instead.
 func (*ChooseRolesRequest) Descriptor() ([]byte, []int) {
-	return file_isoclass_v1_service_proto_rawDescGZIP(), []int{7}
+	return file_isoclass_v1_service_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *ChooseRolesRequest) GetColumns() []*ColumnProfile {
@@ -790,7 +1482,7 @@ type ChooseRolesResponse struct {
 
 func (x *ChooseRolesResponse) Reset() {
 	*x = ChooseRolesResponse{}
-	mi := &file_isoclass_v1_service_proto_msgTypes[8]
+	mi := &file_isoclass_v1_service_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -802,7 +1494,7 @@ func (x *ChooseRolesResponse) String() string {
 func (*ChooseRolesResponse) ProtoMessage() {}
 
 func (x *ChooseRolesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_isoclass_v1_service_proto_msgTypes[8]
+	mi := &file_isoclass_v1_service_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -815,7 +1507,7 @@ func (x *ChooseRolesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ChooseRolesResponse.ProtoReflect.Descriptor instead.
 func (*ChooseRolesResponse) Descriptor() ([]byte, []int) {
-	return file_isoclass_v1_service_proto_rawDescGZIP(), []int{8}
+	return file_isoclass_v1_service_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *ChooseRolesResponse) GetChoices() []*RoleChoice {
@@ -841,7 +1533,7 @@ type ListMethodsRequest struct {
 
 func (x *ListMethodsRequest) Reset() {
 	*x = ListMethodsRequest{}
-	mi := &file_isoclass_v1_service_proto_msgTypes[9]
+	mi := &file_isoclass_v1_service_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -853,7 +1545,7 @@ func (x *ListMethodsRequest) String() string {
 func (*ListMethodsRequest) ProtoMessage() {}
 
 func (x *ListMethodsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_isoclass_v1_service_proto_msgTypes[9]
+	mi := &file_isoclass_v1_service_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -866,7 +1558,7 @@ func (x *ListMethodsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListMethodsRequest.ProtoReflect.Descriptor instead.
 func (*ListMethodsRequest) Descriptor() ([]byte, []int) {
-	return file_isoclass_v1_service_proto_rawDescGZIP(), []int{9}
+	return file_isoclass_v1_service_proto_rawDescGZIP(), []int{17}
 }
 
 // The catalogue.
@@ -880,7 +1572,7 @@ type ListMethodsResponse struct {
 
 func (x *ListMethodsResponse) Reset() {
 	*x = ListMethodsResponse{}
-	mi := &file_isoclass_v1_service_proto_msgTypes[10]
+	mi := &file_isoclass_v1_service_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -892,7 +1584,7 @@ func (x *ListMethodsResponse) String() string {
 func (*ListMethodsResponse) ProtoMessage() {}
 
 func (x *ListMethodsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_isoclass_v1_service_proto_msgTypes[10]
+	mi := &file_isoclass_v1_service_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -905,7 +1597,7 @@ func (x *ListMethodsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListMethodsResponse.ProtoReflect.Descriptor instead.
 func (*ListMethodsResponse) Descriptor() ([]byte, []int) {
-	return file_isoclass_v1_service_proto_rawDescGZIP(), []int{10}
+	return file_isoclass_v1_service_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *ListMethodsResponse) GetMethods() []*Method {
@@ -936,7 +1628,7 @@ type Method struct {
 
 func (x *Method) Reset() {
 	*x = Method{}
-	mi := &file_isoclass_v1_service_proto_msgTypes[11]
+	mi := &file_isoclass_v1_service_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -948,7 +1640,7 @@ func (x *Method) String() string {
 func (*Method) ProtoMessage() {}
 
 func (x *Method) ProtoReflect() protoreflect.Message {
-	mi := &file_isoclass_v1_service_proto_msgTypes[11]
+	mi := &file_isoclass_v1_service_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -961,7 +1653,7 @@ func (x *Method) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Method.ProtoReflect.Descriptor instead.
 func (*Method) Descriptor() ([]byte, []int) {
-	return file_isoclass_v1_service_proto_rawDescGZIP(), []int{11}
+	return file_isoclass_v1_service_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *Method) GetName() string {
@@ -1029,7 +1721,7 @@ type Parameter struct {
 
 func (x *Parameter) Reset() {
 	*x = Parameter{}
-	mi := &file_isoclass_v1_service_proto_msgTypes[12]
+	mi := &file_isoclass_v1_service_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1041,7 +1733,7 @@ func (x *Parameter) String() string {
 func (*Parameter) ProtoMessage() {}
 
 func (x *Parameter) ProtoReflect() protoreflect.Message {
-	mi := &file_isoclass_v1_service_proto_msgTypes[12]
+	mi := &file_isoclass_v1_service_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1054,7 +1746,7 @@ func (x *Parameter) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Parameter.ProtoReflect.Descriptor instead.
 func (*Parameter) Descriptor() ([]byte, []int) {
-	return file_isoclass_v1_service_proto_rawDescGZIP(), []int{12}
+	return file_isoclass_v1_service_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *Parameter) GetName() string {
@@ -1110,7 +1802,7 @@ var File_isoclass_v1_service_proto protoreflect.FileDescriptor
 
 const file_isoclass_v1_service_proto_rawDesc = "" +
 	"\n" +
-	"\x19isoclass/v1/service.proto\x12\visoclass.v1\x1a\x1cgoogle/protobuf/struct.proto\x1a\x15isoclass/v1/job.proto\x1a\x18isoclass/v1/report.proto\x1a\x17isoclass/v1/roles.proto\x1a\x17isoclass/v1/table.proto\"\xa4\x01\n" +
+	"\x19isoclass/v1/service.proto\x12\visoclass.v1\x1a\x1cgoogle/protobuf/struct.proto\x1a\x1aisoclass/v1/evaluate.proto\x1a\x15isoclass/v1/job.proto\x1a\x18isoclass/v1/report.proto\x1a\x17isoclass/v1/roles.proto\x1a\x17isoclass/v1/table.proto\x1a\x16isoclass/v1/tune.proto\x1a\x19isoclass/v1/weights.proto\"\xa4\x01\n" +
 	"\x0fResampleRequest\x12-\n" +
 	"\x06header\x18\x01 \x01(\v2\x13.isoclass.v1.HeaderH\x00R\x06header\x12*\n" +
 	"\x05chunk\x18\x02 \x01(\v2\x12.isoclass.v1.ChunkH\x00R\x05chunk\x12.\n" +
@@ -1152,7 +1844,45 @@ const file_isoclass_v1_service_proto_rawDesc = "" +
 	"\bpartners\x18\x05 \x01(\fR\bpartners\x12#\n" +
 	"\rplain_parents\x18\x06 \x03(\x05R\fplainParents\x12%\n" +
 	"\x0eplain_partners\x18\a \x03(\x05R\rplainPartnersB\x06\n" +
-	"\x04form\"\x96\x01\n" +
+	"\x04form\"\xa4\x01\n" +
+	"\vTuneRequest\x121\n" +
+	"\x06header\x18\x01 \x01(\v2\x17.isoclass.v1.TuneHeaderH\x00R\x06header\x12*\n" +
+	"\x05chunk\x18\x02 \x01(\v2\x12.isoclass.v1.ChunkH\x00R\x05chunk\x12.\n" +
+	"\x05plain\x18\x03 \x01(\v2\x16.isoclass.v1.PlainRowsH\x00R\x05plainB\x06\n" +
+	"\x04part\"z\n" +
+	"\fTuneResponse\x123\n" +
+	"\bprogress\x18\x01 \x01(\v2\x15.isoclass.v1.ProgressH\x00R\bprogress\x12-\n" +
+	"\x06tuning\x18\x02 \x01(\v2\x13.isoclass.v1.TuningH\x00R\x06tuningB\x06\n" +
+	"\x04part\"\xae\x01\n" +
+	"\x12DrawSubsetsRequest\x124\n" +
+	"\x06header\x18\x01 \x01(\v2\x1a.isoclass.v1.SubsetsHeaderH\x00R\x06header\x12*\n" +
+	"\x05chunk\x18\x02 \x01(\v2\x12.isoclass.v1.ChunkH\x00R\x05chunk\x12.\n" +
+	"\x05plain\x18\x03 \x01(\v2\x16.isoclass.v1.PlainRowsH\x00R\x05plainB\x06\n" +
+	"\x04part\"\x92\x01\n" +
+	"\rSubsetsHeader\x12-\n" +
+	"\acolumns\x18\x01 \x03(\v2\x13.isoclass.v1.ColumnR\acolumns\x12\"\n" +
+	"\x03job\x18\x02 \x01(\v2\x10.isoclass.v1.JobR\x03job\x12 \n" +
+	"\trow_count\x18\x03 \x01(\x04H\x00R\browCount\x88\x01\x01B\f\n" +
+	"\n" +
+	"_row_count\"\x84\x01\n" +
+	"\x13DrawSubsetsResponse\x123\n" +
+	"\bprogress\x18\x01 \x01(\v2\x15.isoclass.v1.ProgressH\x00R\bprogress\x120\n" +
+	"\asubsets\x18\x02 \x01(\v2\x14.isoclass.v1.SubsetsH\x00R\asubsetsB\x06\n" +
+	"\x04part\"3\n" +
+	"\aSubsets\x12\x14\n" +
+	"\x05sizes\x18\x01 \x03(\rR\x05sizes\x12\x12\n" +
+	"\x04rows\x18\x02 \x03(\x05R\x04rows\"\xac\x01\n" +
+	"\x0fEvaluateRequest\x125\n" +
+	"\x06header\x18\x01 \x01(\v2\x1b.isoclass.v1.EvaluateHeaderH\x00R\x06header\x12*\n" +
+	"\x05chunk\x18\x02 \x01(\v2\x12.isoclass.v1.ChunkH\x00R\x05chunk\x12.\n" +
+	"\x05plain\x18\x03 \x01(\v2\x16.isoclass.v1.PlainRowsH\x00R\x05plainB\x06\n" +
+	"\x04part\"\x8a\x01\n" +
+	"\x10EvaluateResponse\x123\n" +
+	"\bprogress\x18\x01 \x01(\v2\x15.isoclass.v1.ProgressH\x00R\bprogress\x129\n" +
+	"\n" +
+	"evaluation\x18\x02 \x01(\v2\x17.isoclass.v1.EvaluationH\x00R\n" +
+	"evaluationB\x06\n" +
+	"\x04part\"\x96\x01\n" +
 	"\x12ChooseRolesRequest\x124\n" +
 	"\acolumns\x18\x01 \x03(\v2\x1a.isoclass.v1.ColumnProfileR\acolumns\x122\n" +
 	"\aoptions\x18\x02 \x01(\v2\x18.isoclass.v1.RoleOptionsR\aoptions\x12\x16\n" +
@@ -1185,11 +1915,16 @@ const file_isoclass_v1_service_proto_rawDesc = "" +
 	"\x16PARAMETER_TYPE_INTEGER\x10\x01\x12\x19\n" +
 	"\x15PARAMETER_TYPE_NUMBER\x10\x02\x12\x19\n" +
 	"\x15PARAMETER_TYPE_CHOICE\x10\x03\x12\"\n" +
-	"\x1ePARAMETER_TYPE_NUMBER_BY_CLASS\x10\x042\x82\x02\n" +
+	"\x1ePARAMETER_TYPE_NUMBER_BY_CLASS\x10\x042\x93\x05\n" +
 	"\x0fIsoclassService\x12K\n" +
 	"\bResample\x12\x1c.isoclass.v1.ResampleRequest\x1a\x1d.isoclass.v1.ResampleResponse(\x010\x01\x12P\n" +
 	"\vListMethods\x12\x1f.isoclass.v1.ListMethodsRequest\x1a .isoclass.v1.ListMethodsResponse\x12P\n" +
-	"\vChooseRoles\x12\x1f.isoclass.v1.ChooseRolesRequest\x1a .isoclass.v1.ChooseRolesResponseB\x82\x01\n" +
+	"\vChooseRoles\x12\x1f.isoclass.v1.ChooseRolesRequest\x1a .isoclass.v1.ChooseRolesResponse\x12?\n" +
+	"\x04Tune\x12\x18.isoclass.v1.TuneRequest\x1a\x19.isoclass.v1.TuneResponse(\x010\x01\x12T\n" +
+	"\vDrawSubsets\x12\x1f.isoclass.v1.DrawSubsetsRequest\x1a .isoclass.v1.DrawSubsetsResponse(\x010\x01\x12K\n" +
+	"\bEvaluate\x12\x1c.isoclass.v1.EvaluateRequest\x1a\x1d.isoclass.v1.EvaluateResponse(\x010\x01\x12S\n" +
+	"\fWeighClasses\x12 .isoclass.v1.WeighClassesRequest\x1a!.isoclass.v1.WeighClassesResponse\x12V\n" +
+	"\rCorrectPriors\x12!.isoclass.v1.CorrectPriorsRequest\x1a\".isoclass.v1.CorrectPriorsResponseB\x82\x01\n" +
 	"\x0fcom.isoclass.v1B\fServiceProtoP\x01Z\x14isoclass/internal/pb\xa2\x02\x03IXX\xaa\x02\vIsoclass.V1\xca\x02\vIsoclass\\V1\xe2\x02\x17Isoclass\\V1\\GPBMetadata\xea\x02\fIsoclass::V1b\x06proto3"
 
 var (
@@ -1205,65 +1940,108 @@ func file_isoclass_v1_service_proto_rawDescGZIP() []byte {
 }
 
 var file_isoclass_v1_service_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_isoclass_v1_service_proto_msgTypes = make([]protoimpl.MessageInfo, 13)
+var file_isoclass_v1_service_proto_msgTypes = make([]protoimpl.MessageInfo, 21)
 var file_isoclass_v1_service_proto_goTypes = []any{
-	(ParameterType)(0),          // 0: isoclass.v1.ParameterType
-	(*ResampleRequest)(nil),     // 1: isoclass.v1.ResampleRequest
-	(*Header)(nil),              // 2: isoclass.v1.Header
-	(*ResampleResponse)(nil),    // 3: isoclass.v1.ResampleResponse
-	(*Progress)(nil),            // 4: isoclass.v1.Progress
-	(*Sizes)(nil),               // 5: isoclass.v1.Sizes
-	(*KeptRows)(nil),            // 6: isoclass.v1.KeptRows
-	(*OutputRows)(nil),          // 7: isoclass.v1.OutputRows
-	(*ChooseRolesRequest)(nil),  // 8: isoclass.v1.ChooseRolesRequest
-	(*ChooseRolesResponse)(nil), // 9: isoclass.v1.ChooseRolesResponse
-	(*ListMethodsRequest)(nil),  // 10: isoclass.v1.ListMethodsRequest
-	(*ListMethodsResponse)(nil), // 11: isoclass.v1.ListMethodsResponse
-	(*Method)(nil),              // 12: isoclass.v1.Method
-	(*Parameter)(nil),           // 13: isoclass.v1.Parameter
-	(*Chunk)(nil),               // 14: isoclass.v1.Chunk
-	(*PlainRows)(nil),           // 15: isoclass.v1.PlainRows
-	(*Column)(nil),              // 16: isoclass.v1.Column
-	(*Job)(nil),                 // 17: isoclass.v1.Job
-	(*Report)(nil),              // 18: isoclass.v1.Report
-	(*ColumnProfile)(nil),       // 19: isoclass.v1.ColumnProfile
-	(*RoleOptions)(nil),         // 20: isoclass.v1.RoleOptions
-	(*RoleChoice)(nil),          // 21: isoclass.v1.RoleChoice
-	(*Warning)(nil),             // 22: isoclass.v1.Warning
-	(*structpb.Value)(nil),      // 23: google.protobuf.Value
+	(ParameterType)(0),            // 0: isoclass.v1.ParameterType
+	(*ResampleRequest)(nil),       // 1: isoclass.v1.ResampleRequest
+	(*Header)(nil),                // 2: isoclass.v1.Header
+	(*ResampleResponse)(nil),      // 3: isoclass.v1.ResampleResponse
+	(*Progress)(nil),              // 4: isoclass.v1.Progress
+	(*Sizes)(nil),                 // 5: isoclass.v1.Sizes
+	(*KeptRows)(nil),              // 6: isoclass.v1.KeptRows
+	(*OutputRows)(nil),            // 7: isoclass.v1.OutputRows
+	(*TuneRequest)(nil),           // 8: isoclass.v1.TuneRequest
+	(*TuneResponse)(nil),          // 9: isoclass.v1.TuneResponse
+	(*DrawSubsetsRequest)(nil),    // 10: isoclass.v1.DrawSubsetsRequest
+	(*SubsetsHeader)(nil),         // 11: isoclass.v1.SubsetsHeader
+	(*DrawSubsetsResponse)(nil),   // 12: isoclass.v1.DrawSubsetsResponse
+	(*Subsets)(nil),               // 13: isoclass.v1.Subsets
+	(*EvaluateRequest)(nil),       // 14: isoclass.v1.EvaluateRequest
+	(*EvaluateResponse)(nil),      // 15: isoclass.v1.EvaluateResponse
+	(*ChooseRolesRequest)(nil),    // 16: isoclass.v1.ChooseRolesRequest
+	(*ChooseRolesResponse)(nil),   // 17: isoclass.v1.ChooseRolesResponse
+	(*ListMethodsRequest)(nil),    // 18: isoclass.v1.ListMethodsRequest
+	(*ListMethodsResponse)(nil),   // 19: isoclass.v1.ListMethodsResponse
+	(*Method)(nil),                // 20: isoclass.v1.Method
+	(*Parameter)(nil),             // 21: isoclass.v1.Parameter
+	(*Chunk)(nil),                 // 22: isoclass.v1.Chunk
+	(*PlainRows)(nil),             // 23: isoclass.v1.PlainRows
+	(*Column)(nil),                // 24: isoclass.v1.Column
+	(*Job)(nil),                   // 25: isoclass.v1.Job
+	(*Report)(nil),                // 26: isoclass.v1.Report
+	(*TuneHeader)(nil),            // 27: isoclass.v1.TuneHeader
+	(*Tuning)(nil),                // 28: isoclass.v1.Tuning
+	(*EvaluateHeader)(nil),        // 29: isoclass.v1.EvaluateHeader
+	(*Evaluation)(nil),            // 30: isoclass.v1.Evaluation
+	(*ColumnProfile)(nil),         // 31: isoclass.v1.ColumnProfile
+	(*RoleOptions)(nil),           // 32: isoclass.v1.RoleOptions
+	(*RoleChoice)(nil),            // 33: isoclass.v1.RoleChoice
+	(*Warning)(nil),               // 34: isoclass.v1.Warning
+	(*structpb.Value)(nil),        // 35: google.protobuf.Value
+	(*WeighClassesRequest)(nil),   // 36: isoclass.v1.WeighClassesRequest
+	(*CorrectPriorsRequest)(nil),  // 37: isoclass.v1.CorrectPriorsRequest
+	(*WeighClassesResponse)(nil),  // 38: isoclass.v1.WeighClassesResponse
+	(*CorrectPriorsResponse)(nil), // 39: isoclass.v1.CorrectPriorsResponse
 }
 var file_isoclass_v1_service_proto_depIdxs = []int32{
 	2,  // 0: isoclass.v1.ResampleRequest.header:type_name -> isoclass.v1.Header
-	14, // 1: isoclass.v1.ResampleRequest.chunk:type_name -> isoclass.v1.Chunk
-	15, // 2: isoclass.v1.ResampleRequest.plain:type_name -> isoclass.v1.PlainRows
-	16, // 3: isoclass.v1.Header.columns:type_name -> isoclass.v1.Column
-	17, // 4: isoclass.v1.Header.job:type_name -> isoclass.v1.Job
+	22, // 1: isoclass.v1.ResampleRequest.chunk:type_name -> isoclass.v1.Chunk
+	23, // 2: isoclass.v1.ResampleRequest.plain:type_name -> isoclass.v1.PlainRows
+	24, // 3: isoclass.v1.Header.columns:type_name -> isoclass.v1.Column
+	25, // 4: isoclass.v1.Header.job:type_name -> isoclass.v1.Job
 	4,  // 5: isoclass.v1.ResampleResponse.progress:type_name -> isoclass.v1.Progress
 	5,  // 6: isoclass.v1.ResampleResponse.sizes:type_name -> isoclass.v1.Sizes
 	6,  // 7: isoclass.v1.ResampleResponse.kept:type_name -> isoclass.v1.KeptRows
 	7,  // 8: isoclass.v1.ResampleResponse.rows:type_name -> isoclass.v1.OutputRows
-	18, // 9: isoclass.v1.ResampleResponse.report:type_name -> isoclass.v1.Report
-	14, // 10: isoclass.v1.OutputRows.chunk:type_name -> isoclass.v1.Chunk
-	15, // 11: isoclass.v1.OutputRows.plain:type_name -> isoclass.v1.PlainRows
-	19, // 12: isoclass.v1.ChooseRolesRequest.columns:type_name -> isoclass.v1.ColumnProfile
-	20, // 13: isoclass.v1.ChooseRolesRequest.options:type_name -> isoclass.v1.RoleOptions
-	21, // 14: isoclass.v1.ChooseRolesResponse.choices:type_name -> isoclass.v1.RoleChoice
-	22, // 15: isoclass.v1.ChooseRolesResponse.warnings:type_name -> isoclass.v1.Warning
-	12, // 16: isoclass.v1.ListMethodsResponse.methods:type_name -> isoclass.v1.Method
-	13, // 17: isoclass.v1.Method.parameters:type_name -> isoclass.v1.Parameter
-	0,  // 18: isoclass.v1.Parameter.type:type_name -> isoclass.v1.ParameterType
-	23, // 19: isoclass.v1.Parameter.default_value:type_name -> google.protobuf.Value
-	1,  // 20: isoclass.v1.IsoclassService.Resample:input_type -> isoclass.v1.ResampleRequest
-	10, // 21: isoclass.v1.IsoclassService.ListMethods:input_type -> isoclass.v1.ListMethodsRequest
-	8,  // 22: isoclass.v1.IsoclassService.ChooseRoles:input_type -> isoclass.v1.ChooseRolesRequest
-	3,  // 23: isoclass.v1.IsoclassService.Resample:output_type -> isoclass.v1.ResampleResponse
-	11, // 24: isoclass.v1.IsoclassService.ListMethods:output_type -> isoclass.v1.ListMethodsResponse
-	9,  // 25: isoclass.v1.IsoclassService.ChooseRoles:output_type -> isoclass.v1.ChooseRolesResponse
-	23, // [23:26] is the sub-list for method output_type
-	20, // [20:23] is the sub-list for method input_type
-	20, // [20:20] is the sub-list for extension type_name
-	20, // [20:20] is the sub-list for extension extendee
-	0,  // [0:20] is the sub-list for field type_name
+	26, // 9: isoclass.v1.ResampleResponse.report:type_name -> isoclass.v1.Report
+	22, // 10: isoclass.v1.OutputRows.chunk:type_name -> isoclass.v1.Chunk
+	23, // 11: isoclass.v1.OutputRows.plain:type_name -> isoclass.v1.PlainRows
+	27, // 12: isoclass.v1.TuneRequest.header:type_name -> isoclass.v1.TuneHeader
+	22, // 13: isoclass.v1.TuneRequest.chunk:type_name -> isoclass.v1.Chunk
+	23, // 14: isoclass.v1.TuneRequest.plain:type_name -> isoclass.v1.PlainRows
+	4,  // 15: isoclass.v1.TuneResponse.progress:type_name -> isoclass.v1.Progress
+	28, // 16: isoclass.v1.TuneResponse.tuning:type_name -> isoclass.v1.Tuning
+	11, // 17: isoclass.v1.DrawSubsetsRequest.header:type_name -> isoclass.v1.SubsetsHeader
+	22, // 18: isoclass.v1.DrawSubsetsRequest.chunk:type_name -> isoclass.v1.Chunk
+	23, // 19: isoclass.v1.DrawSubsetsRequest.plain:type_name -> isoclass.v1.PlainRows
+	24, // 20: isoclass.v1.SubsetsHeader.columns:type_name -> isoclass.v1.Column
+	25, // 21: isoclass.v1.SubsetsHeader.job:type_name -> isoclass.v1.Job
+	4,  // 22: isoclass.v1.DrawSubsetsResponse.progress:type_name -> isoclass.v1.Progress
+	13, // 23: isoclass.v1.DrawSubsetsResponse.subsets:type_name -> isoclass.v1.Subsets
+	29, // 24: isoclass.v1.EvaluateRequest.header:type_name -> isoclass.v1.EvaluateHeader
+	22, // 25: isoclass.v1.EvaluateRequest.chunk:type_name -> isoclass.v1.Chunk
+	23, // 26: isoclass.v1.EvaluateRequest.plain:type_name -> isoclass.v1.PlainRows
+	4,  // 27: isoclass.v1.EvaluateResponse.progress:type_name -> isoclass.v1.Progress
+	30, // 28: isoclass.v1.EvaluateResponse.evaluation:type_name -> isoclass.v1.Evaluation
+	31, // 29: isoclass.v1.ChooseRolesRequest.columns:type_name -> isoclass.v1.ColumnProfile
+	32, // 30: isoclass.v1.ChooseRolesRequest.options:type_name -> isoclass.v1.RoleOptions
+	33, // 31: isoclass.v1.ChooseRolesResponse.choices:type_name -> isoclass.v1.RoleChoice
+	34, // 32: isoclass.v1.ChooseRolesResponse.warnings:type_name -> isoclass.v1.Warning
+	20, // 33: isoclass.v1.ListMethodsResponse.methods:type_name -> isoclass.v1.Method
+	21, // 34: isoclass.v1.Method.parameters:type_name -> isoclass.v1.Parameter
+	0,  // 35: isoclass.v1.Parameter.type:type_name -> isoclass.v1.ParameterType
+	35, // 36: isoclass.v1.Parameter.default_value:type_name -> google.protobuf.Value
+	1,  // 37: isoclass.v1.IsoclassService.Resample:input_type -> isoclass.v1.ResampleRequest
+	18, // 38: isoclass.v1.IsoclassService.ListMethods:input_type -> isoclass.v1.ListMethodsRequest
+	16, // 39: isoclass.v1.IsoclassService.ChooseRoles:input_type -> isoclass.v1.ChooseRolesRequest
+	8,  // 40: isoclass.v1.IsoclassService.Tune:input_type -> isoclass.v1.TuneRequest
+	10, // 41: isoclass.v1.IsoclassService.DrawSubsets:input_type -> isoclass.v1.DrawSubsetsRequest
+	14, // 42: isoclass.v1.IsoclassService.Evaluate:input_type -> isoclass.v1.EvaluateRequest
+	36, // 43: isoclass.v1.IsoclassService.WeighClasses:input_type -> isoclass.v1.WeighClassesRequest
+	37, // 44: isoclass.v1.IsoclassService.CorrectPriors:input_type -> isoclass.v1.CorrectPriorsRequest
+	3,  // 45: isoclass.v1.IsoclassService.Resample:output_type -> isoclass.v1.ResampleResponse
+	19, // 46: isoclass.v1.IsoclassService.ListMethods:output_type -> isoclass.v1.ListMethodsResponse
+	17, // 47: isoclass.v1.IsoclassService.ChooseRoles:output_type -> isoclass.v1.ChooseRolesResponse
+	9,  // 48: isoclass.v1.IsoclassService.Tune:output_type -> isoclass.v1.TuneResponse
+	12, // 49: isoclass.v1.IsoclassService.DrawSubsets:output_type -> isoclass.v1.DrawSubsetsResponse
+	15, // 50: isoclass.v1.IsoclassService.Evaluate:output_type -> isoclass.v1.EvaluateResponse
+	38, // 51: isoclass.v1.IsoclassService.WeighClasses:output_type -> isoclass.v1.WeighClassesResponse
+	39, // 52: isoclass.v1.IsoclassService.CorrectPriors:output_type -> isoclass.v1.CorrectPriorsResponse
+	45, // [45:53] is the sub-list for method output_type
+	37, // [37:45] is the sub-list for method input_type
+	37, // [37:37] is the sub-list for extension type_name
+	37, // [37:37] is the sub-list for extension extendee
+	0,  // [0:37] is the sub-list for field type_name
 }
 
 func init() { file_isoclass_v1_service_proto_init() }
@@ -1271,10 +2049,13 @@ func file_isoclass_v1_service_proto_init() {
 	if File_isoclass_v1_service_proto != nil {
 		return
 	}
+	file_isoclass_v1_evaluate_proto_init()
 	file_isoclass_v1_job_proto_init()
 	file_isoclass_v1_report_proto_init()
 	file_isoclass_v1_roles_proto_init()
 	file_isoclass_v1_table_proto_init()
+	file_isoclass_v1_tune_proto_init()
+	file_isoclass_v1_weights_proto_init()
 	file_isoclass_v1_service_proto_msgTypes[0].OneofWrappers = []any{
 		(*ResampleRequest_Header)(nil),
 		(*ResampleRequest_Chunk)(nil),
@@ -1292,13 +2073,41 @@ func file_isoclass_v1_service_proto_init() {
 		(*OutputRows_Chunk)(nil),
 		(*OutputRows_Plain)(nil),
 	}
+	file_isoclass_v1_service_proto_msgTypes[7].OneofWrappers = []any{
+		(*TuneRequest_Header)(nil),
+		(*TuneRequest_Chunk)(nil),
+		(*TuneRequest_Plain)(nil),
+	}
+	file_isoclass_v1_service_proto_msgTypes[8].OneofWrappers = []any{
+		(*TuneResponse_Progress)(nil),
+		(*TuneResponse_Tuning)(nil),
+	}
+	file_isoclass_v1_service_proto_msgTypes[9].OneofWrappers = []any{
+		(*DrawSubsetsRequest_Header)(nil),
+		(*DrawSubsetsRequest_Chunk)(nil),
+		(*DrawSubsetsRequest_Plain)(nil),
+	}
+	file_isoclass_v1_service_proto_msgTypes[10].OneofWrappers = []any{}
+	file_isoclass_v1_service_proto_msgTypes[11].OneofWrappers = []any{
+		(*DrawSubsetsResponse_Progress)(nil),
+		(*DrawSubsetsResponse_Subsets)(nil),
+	}
+	file_isoclass_v1_service_proto_msgTypes[13].OneofWrappers = []any{
+		(*EvaluateRequest_Header)(nil),
+		(*EvaluateRequest_Chunk)(nil),
+		(*EvaluateRequest_Plain)(nil),
+	}
+	file_isoclass_v1_service_proto_msgTypes[14].OneofWrappers = []any{
+		(*EvaluateResponse_Progress)(nil),
+		(*EvaluateResponse_Evaluation)(nil),
+	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_isoclass_v1_service_proto_rawDesc), len(file_isoclass_v1_service_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   13,
+			NumMessages:   21,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

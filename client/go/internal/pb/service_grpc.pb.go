@@ -19,9 +19,14 @@ import (
 const _ = grpc.SupportPackageIsVersion9
 
 const (
-	IsoclassService_Resample_FullMethodName    = "/isoclass.v1.IsoclassService/Resample"
-	IsoclassService_ListMethods_FullMethodName = "/isoclass.v1.IsoclassService/ListMethods"
-	IsoclassService_ChooseRoles_FullMethodName = "/isoclass.v1.IsoclassService/ChooseRoles"
+	IsoclassService_Resample_FullMethodName      = "/isoclass.v1.IsoclassService/Resample"
+	IsoclassService_ListMethods_FullMethodName   = "/isoclass.v1.IsoclassService/ListMethods"
+	IsoclassService_ChooseRoles_FullMethodName   = "/isoclass.v1.IsoclassService/ChooseRoles"
+	IsoclassService_Tune_FullMethodName          = "/isoclass.v1.IsoclassService/Tune"
+	IsoclassService_DrawSubsets_FullMethodName   = "/isoclass.v1.IsoclassService/DrawSubsets"
+	IsoclassService_Evaluate_FullMethodName      = "/isoclass.v1.IsoclassService/Evaluate"
+	IsoclassService_WeighClasses_FullMethodName  = "/isoclass.v1.IsoclassService/WeighClasses"
+	IsoclassService_CorrectPriors_FullMethodName = "/isoclass.v1.IsoclassService/CorrectPriors"
 )
 
 // IsoclassServiceClient is the client API for IsoclassService service.
@@ -39,6 +44,17 @@ type IsoclassServiceClient interface {
 	// Says what each column of a table is for, as the command line would. Ask with no distinct
 	// counts first: only the columns that come back `guessed` need counting.
 	ChooseRoles(ctx context.Context, in *ChooseRolesRequest, opts ...grpc.CallOption) (*ChooseRolesResponse, error)
+	// Finds out by cross-validation whether to resample, how and how much. The upload is as in
+	// Resample, and so it is in the next two.
+	Tune(ctx context.Context, opts ...grpc.CallOption) (grpc.BidiStreamingClient[TuneRequest, TuneResponse], error)
+	// Lists balanced subsets of the rows, for the caller to train an ensemble or a network on.
+	DrawSubsets(ctx context.Context, opts ...grpc.CallOption) (grpc.BidiStreamingClient[DrawSubsetsRequest, DrawSubsetsResponse], error)
+	// Scores a model's predictions.
+	Evaluate(ctx context.Context, opts ...grpc.CallOption) (grpc.BidiStreamingClient[EvaluateRequest, EvaluateResponse], error)
+	// Gives weights to train with, in place of resampling.
+	WeighClasses(ctx context.Context, in *WeighClassesRequest, opts ...grpc.CallOption) (*WeighClassesResponse, error)
+	// Undoes what resampling or weights do to a model's probabilities.
+	CorrectPriors(ctx context.Context, in *CorrectPriorsRequest, opts ...grpc.CallOption) (*CorrectPriorsResponse, error)
 }
 
 type isoclassServiceClient struct {
@@ -82,6 +98,65 @@ func (c *isoclassServiceClient) ChooseRoles(ctx context.Context, in *ChooseRoles
 	return out, nil
 }
 
+func (c *isoclassServiceClient) Tune(ctx context.Context, opts ...grpc.CallOption) (grpc.BidiStreamingClient[TuneRequest, TuneResponse], error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	stream, err := c.cc.NewStream(ctx, &IsoclassService_ServiceDesc.Streams[1], IsoclassService_Tune_FullMethodName, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	x := &grpc.GenericClientStream[TuneRequest, TuneResponse]{ClientStream: stream}
+	return x, nil
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type IsoclassService_TuneClient = grpc.BidiStreamingClient[TuneRequest, TuneResponse]
+
+func (c *isoclassServiceClient) DrawSubsets(ctx context.Context, opts ...grpc.CallOption) (grpc.BidiStreamingClient[DrawSubsetsRequest, DrawSubsetsResponse], error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	stream, err := c.cc.NewStream(ctx, &IsoclassService_ServiceDesc.Streams[2], IsoclassService_DrawSubsets_FullMethodName, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	x := &grpc.GenericClientStream[DrawSubsetsRequest, DrawSubsetsResponse]{ClientStream: stream}
+	return x, nil
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type IsoclassService_DrawSubsetsClient = grpc.BidiStreamingClient[DrawSubsetsRequest, DrawSubsetsResponse]
+
+func (c *isoclassServiceClient) Evaluate(ctx context.Context, opts ...grpc.CallOption) (grpc.BidiStreamingClient[EvaluateRequest, EvaluateResponse], error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	stream, err := c.cc.NewStream(ctx, &IsoclassService_ServiceDesc.Streams[3], IsoclassService_Evaluate_FullMethodName, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	x := &grpc.GenericClientStream[EvaluateRequest, EvaluateResponse]{ClientStream: stream}
+	return x, nil
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type IsoclassService_EvaluateClient = grpc.BidiStreamingClient[EvaluateRequest, EvaluateResponse]
+
+func (c *isoclassServiceClient) WeighClasses(ctx context.Context, in *WeighClassesRequest, opts ...grpc.CallOption) (*WeighClassesResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(WeighClassesResponse)
+	err := c.cc.Invoke(ctx, IsoclassService_WeighClasses_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *isoclassServiceClient) CorrectPriors(ctx context.Context, in *CorrectPriorsRequest, opts ...grpc.CallOption) (*CorrectPriorsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(CorrectPriorsResponse)
+	err := c.cc.Invoke(ctx, IsoclassService_CorrectPriors_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 // IsoclassServiceServer is the server API for IsoclassService service.
 // All implementations must embed UnimplementedIsoclassServiceServer
 // for forward compatibility.
@@ -97,6 +172,17 @@ type IsoclassServiceServer interface {
 	// Says what each column of a table is for, as the command line would. Ask with no distinct
 	// counts first: only the columns that come back `guessed` need counting.
 	ChooseRoles(context.Context, *ChooseRolesRequest) (*ChooseRolesResponse, error)
+	// Finds out by cross-validation whether to resample, how and how much. The upload is as in
+	// Resample, and so it is in the next two.
+	Tune(grpc.BidiStreamingServer[TuneRequest, TuneResponse]) error
+	// Lists balanced subsets of the rows, for the caller to train an ensemble or a network on.
+	DrawSubsets(grpc.BidiStreamingServer[DrawSubsetsRequest, DrawSubsetsResponse]) error
+	// Scores a model's predictions.
+	Evaluate(grpc.BidiStreamingServer[EvaluateRequest, EvaluateResponse]) error
+	// Gives weights to train with, in place of resampling.
+	WeighClasses(context.Context, *WeighClassesRequest) (*WeighClassesResponse, error)
+	// Undoes what resampling or weights do to a model's probabilities.
+	CorrectPriors(context.Context, *CorrectPriorsRequest) (*CorrectPriorsResponse, error)
 	mustEmbedUnimplementedIsoclassServiceServer()
 }
 
@@ -115,6 +201,21 @@ func (UnimplementedIsoclassServiceServer) ListMethods(context.Context, *ListMeth
 }
 func (UnimplementedIsoclassServiceServer) ChooseRoles(context.Context, *ChooseRolesRequest) (*ChooseRolesResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ChooseRoles not implemented")
+}
+func (UnimplementedIsoclassServiceServer) Tune(grpc.BidiStreamingServer[TuneRequest, TuneResponse]) error {
+	return status.Error(codes.Unimplemented, "method Tune not implemented")
+}
+func (UnimplementedIsoclassServiceServer) DrawSubsets(grpc.BidiStreamingServer[DrawSubsetsRequest, DrawSubsetsResponse]) error {
+	return status.Error(codes.Unimplemented, "method DrawSubsets not implemented")
+}
+func (UnimplementedIsoclassServiceServer) Evaluate(grpc.BidiStreamingServer[EvaluateRequest, EvaluateResponse]) error {
+	return status.Error(codes.Unimplemented, "method Evaluate not implemented")
+}
+func (UnimplementedIsoclassServiceServer) WeighClasses(context.Context, *WeighClassesRequest) (*WeighClassesResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method WeighClasses not implemented")
+}
+func (UnimplementedIsoclassServiceServer) CorrectPriors(context.Context, *CorrectPriorsRequest) (*CorrectPriorsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method CorrectPriors not implemented")
 }
 func (UnimplementedIsoclassServiceServer) mustEmbedUnimplementedIsoclassServiceServer() {}
 func (UnimplementedIsoclassServiceServer) testEmbeddedByValue()                         {}
@@ -180,6 +281,63 @@ func _IsoclassService_ChooseRoles_Handler(srv interface{}, ctx context.Context, 
 	return interceptor(ctx, in, info, handler)
 }
 
+func _IsoclassService_Tune_Handler(srv interface{}, stream grpc.ServerStream) error {
+	return srv.(IsoclassServiceServer).Tune(&grpc.GenericServerStream[TuneRequest, TuneResponse]{ServerStream: stream})
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type IsoclassService_TuneServer = grpc.BidiStreamingServer[TuneRequest, TuneResponse]
+
+func _IsoclassService_DrawSubsets_Handler(srv interface{}, stream grpc.ServerStream) error {
+	return srv.(IsoclassServiceServer).DrawSubsets(&grpc.GenericServerStream[DrawSubsetsRequest, DrawSubsetsResponse]{ServerStream: stream})
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type IsoclassService_DrawSubsetsServer = grpc.BidiStreamingServer[DrawSubsetsRequest, DrawSubsetsResponse]
+
+func _IsoclassService_Evaluate_Handler(srv interface{}, stream grpc.ServerStream) error {
+	return srv.(IsoclassServiceServer).Evaluate(&grpc.GenericServerStream[EvaluateRequest, EvaluateResponse]{ServerStream: stream})
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type IsoclassService_EvaluateServer = grpc.BidiStreamingServer[EvaluateRequest, EvaluateResponse]
+
+func _IsoclassService_WeighClasses_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(WeighClassesRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(IsoclassServiceServer).WeighClasses(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: IsoclassService_WeighClasses_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(IsoclassServiceServer).WeighClasses(ctx, req.(*WeighClassesRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _IsoclassService_CorrectPriors_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(CorrectPriorsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(IsoclassServiceServer).CorrectPriors(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: IsoclassService_CorrectPriors_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(IsoclassServiceServer).CorrectPriors(ctx, req.(*CorrectPriorsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 // IsoclassService_ServiceDesc is the grpc.ServiceDesc for IsoclassService service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -195,11 +353,37 @@ var IsoclassService_ServiceDesc = grpc.ServiceDesc{
 			MethodName: "ChooseRoles",
 			Handler:    _IsoclassService_ChooseRoles_Handler,
 		},
+		{
+			MethodName: "WeighClasses",
+			Handler:    _IsoclassService_WeighClasses_Handler,
+		},
+		{
+			MethodName: "CorrectPriors",
+			Handler:    _IsoclassService_CorrectPriors_Handler,
+		},
 	},
 	Streams: []grpc.StreamDesc{
 		{
 			StreamName:    "Resample",
 			Handler:       _IsoclassService_Resample_Handler,
+			ServerStreams: true,
+			ClientStreams: true,
+		},
+		{
+			StreamName:    "Tune",
+			Handler:       _IsoclassService_Tune_Handler,
+			ServerStreams: true,
+			ClientStreams: true,
+		},
+		{
+			StreamName:    "DrawSubsets",
+			Handler:       _IsoclassService_DrawSubsets_Handler,
+			ServerStreams: true,
+			ClientStreams: true,
+		},
+		{
+			StreamName:    "Evaluate",
+			Handler:       _IsoclassService_Evaluate_Handler,
 			ServerStreams: true,
 			ClientStreams: true,
 		},

@@ -30,3 +30,8 @@ def _in_process(watch: Watch, threads: int | None) -> Backend:
             "ISOCLASS_SERVER."
         ) from error
     return NativeBackend(watch, threads)
+
+
+def plain_backend(server: str | Server | None) -> Backend:
+    """For a quick call, without progress or a deadline."""
+    return backend_for(server, Watch(lambda _: None, None), None)

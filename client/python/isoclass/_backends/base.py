@@ -3,10 +3,10 @@
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from numbers import Integral
-from typing import Literal, NamedTuple, Protocol, get_args
+from numbers import Integral, Real
+from typing import Any, Literal, NamedTuple, Protocol, get_args
 
-from isoclass._column import Column, Kind, RowIds
+from isoclass._column import Array, Column, Kind, RowIds
 from isoclass._progress import Listener
 from isoclass.errors import DeadlineExceededError, InvalidArgumentError, IsoclassWarning
 from isoclass.report import Report, Role
@@ -25,12 +25,45 @@ class Job:
     def __post_init__(self) -> None:
         if not isinstance(self.steps, str):
             raise InvalidArgumentError(f"steps must be text like 'smote,enn', not {self.steps!r}")
-        if not isinstance(self.seed, Integral) or not 0 <= int(self.seed) < 2**64:
-            raise InvalidArgumentError(
-                f"a seed must be an integer from 0 to 2**64 - 1, not {self.seed!r}"
-            )
-        if self.scale not in get_args(Scale):
-            raise InvalidArgumentError(f"scale must be 'standard' or 'none', not {self.scale!r}")
+        _check_sampling(self.seed, self.scale)
+
+
+@dataclass(frozen=True)
+class TuneJob:
+    """The fields of the message. Only their types are checked here; the core checks the rest."""
+
+    metric: str
+    model: str
+    pipelines: list[str]
+    trials: int | None
+    seconds: float | None
+    folds: int
+    repeats: int | None
+    forward_in_time: bool
+    positive: str | None
+    seed: int
+    scale: Scale
+
+    def __post_init__(self) -> None:
+        _check_sampling(self.seed, self.scale)
+        for text in (self.metric, self.model, *self.pipelines):
+            if not isinstance(text, str):
+                raise InvalidArgumentError(f"metric, model and pipelines are text, not {text!r}")
+        for name in ("trials", "folds", "repeats"):
+            count = getattr(self, name)
+            if count is None and name != "folds":
+                continue
+            if not isinstance(count, Integral) or not 0 <= int(count) < 2**32:
+                raise InvalidArgumentError(f"{name} must be a positive integer, not {count!r}")
+        if not isinstance(self.seconds, Real | None):
+            raise InvalidArgumentError(f"seconds must be a number, not {self.seconds!r}")
+
+
+def _check_sampling(seed: int, scale: Scale) -> None:
+    if not isinstance(seed, Integral) or not 0 <= int(seed) < 2**64:
+        raise InvalidArgumentError(f"a seed must be an integer from 0 to 2**64 - 1, not {seed!r}")
+    if scale not in get_args(Scale):
+        raise InvalidArgumentError(f"scale must be 'standard' or 'none', not {scale!r}")
 
 
 class Watch:
@@ -88,9 +121,33 @@ class Output(NamedTuple):
 Allocator = Callable[[int], list[Column]]
 
 
+# A result with the names of its message's fields, and None for one that is not set.
+Fields = dict[str, Any]
+
+
+class PriorShift(NamedTuple):
+    priors_before: list[float]
+    priors_after: list[float]
+    # An index into them.
+    positive: int | None
+
+
 class Backend(Protocol):
     def choose_roles(
         self, profiles: Sequence[Profile], options: RoleOptions, strict: bool
     ) -> tuple[list[RoleChoice], list[IsoclassWarning]]: ...
 
     def resample(self, columns: list[Column], job: Job, allocate: Allocator) -> Output: ...
+
+    def tune(self, columns: list[Column], job: TuneJob, page: bool) -> Fields: ...
+
+    def subsets(self, columns: list[Column], job: Job) -> tuple[list[int], RowIds]:
+        """The size of each, and their rows end to end."""
+
+    def evaluate(self, columns: list[Column], threshold: float, positive: str | None) -> Fields: ...
+
+    def weigh(self, sizes: list[int]) -> tuple[list[float], float | None]:
+        """The weight of each class, and scale_pos_weight."""
+
+    def correct_priors(self, shift: PriorShift, probabilities: Array) -> None:
+        """Overwrites a C-ordered matrix of float64."""

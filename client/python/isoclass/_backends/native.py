@@ -6,8 +6,19 @@ from numbers import Integral
 
 import isoclass_native
 
-from isoclass._backends.base import Allocator, Job, Output, Profile, RoleChoice, RoleOptions, Watch
-from isoclass._column import Column
+from isoclass._backends.base import (
+    Allocator,
+    Fields,
+    Job,
+    Output,
+    PriorShift,
+    Profile,
+    RoleChoice,
+    RoleOptions,
+    TuneJob,
+    Watch,
+)
+from isoclass._column import Array, Column, RowIds
 from isoclass._progress import Progress
 from isoclass.errors import InvalidArgumentError, IsoclassWarning, error_for
 from isoclass.report import Report, StepReport
@@ -19,6 +30,10 @@ def _typed_errors() -> Iterator[None]:
         yield
     except isoclass_native.Error as error:
         raise error_for(*str(error).split(": ", 1)) from None
+
+
+def _with_warnings(fields: Fields) -> Fields:
+    return fields | {"warnings": [IsoclassWarning(*warning) for warning in fields["warnings"]]}
 
 
 class NativeBackend:
@@ -48,6 +63,32 @@ class NativeBackend:
             seconds=made["seconds"],
         )
         return Output(made["columns"], made["parents"], made["partners"], report)
+
+    def tune(self, columns: list[Column], job: TuneJob, page: bool) -> Fields:
+        with _typed_errors():
+            return _with_warnings(
+                isoclass_native.tune(columns, job, page, self._threads, self._tick)
+            )
+
+    def subsets(self, columns: list[Column], job: Job) -> tuple[list[int], RowIds]:
+        with _typed_errors():
+            sizes, rows = isoclass_native.subsets(columns, job, self._threads, self._tick)
+        return sizes, rows
+
+    def evaluate(self, columns: list[Column], threshold: float, positive: str | None) -> Fields:
+        with _typed_errors():
+            return _with_warnings(
+                isoclass_native.evaluate(columns, threshold, positive, self._threads, self._tick)
+            )
+
+    def weigh(self, sizes: list[int]) -> tuple[list[float], float | None]:
+        with _typed_errors():
+            weights, scale_pos_weight = isoclass_native.weigh(sizes)
+        return weights, scale_pos_weight
+
+    def correct_priors(self, shift: PriorShift, probabilities: Array) -> None:
+        with _typed_errors():
+            isoclass_native.correct_priors(shift, probabilities)
 
     def _tick(self, stage: str, done: int, total: int) -> None:
         self._watch.seconds_left()

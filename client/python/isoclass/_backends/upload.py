@@ -1,14 +1,14 @@
-"""Turns columns and a job into the messages of a Resample call."""
+"""Turns columns and a job into the messages of an upload."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
-from isoclass._backends.base import Job
+from isoclass._backends.base import Fields, Job, TuneJob
 from isoclass._backends.row_major import Transposer, leading_matrix
 from isoclass._column import Array, Column
-from isoclass.v1 import job_pb2, table_pb2
-from isoclass.v1.service_pb2 import Header, ResampleRequest
+from isoclass.v1 import table_pb2
 
 CHUNK_BYTES = 1 << 20
 # A generous bound on the tags and lengths around one string, or one column of a chunk.
@@ -22,33 +22,25 @@ def row_slices(columns: list[Column], rows: int) -> Iterator[slice]:
     return (slice(first, min(first + step, rows)) for first in range(0, rows, step))
 
 
-def requests_for(columns: list[Column], job: Job) -> Iterator[ResampleRequest]:
+def requests_for(kind: Any, header: Fields, columns: list[Column]) -> Iterator[Any]:
+    """Messages of the class `kind`. The schema and the row count are added to `header`."""
     rows = len(columns[0].values)
-    yield ResampleRequest(header=_header(columns, job, rows))
+    yield kind(header=header | {"columns": [_describe(c) for c in columns], "row_count": rows})
     for index, column in enumerate(columns):
         if column.dictionary is None:
             continue
         for strings in _string_batches(column.dictionary.to_pylist()):
-            request = ResampleRequest(chunk={"columns": [{}] * len(columns)})
+            request = kind(chunk={"columns": [{}] * len(columns)})
             request.chunk.columns[index].new_strings.extend(strings)
             yield request
     leading = Transposer(leading_matrix(columns))
     for part in row_slices(columns, rows):
-        yield _chunk(columns, leading.columns_of(part), part)
+        yield _chunk(kind(), columns, leading.columns_of(part), part)
 
 
-def _header(columns: list[Column], job: Job, rows: int) -> Header:
-    return Header(
-        columns=[_describe(column) for column in columns],
-        job=job_pb2.Job(
-            steps_text=job.steps,
-            seed=job.seed,
-            scale=f"SCALE_{job.scale.upper()}",
-            strict=job.strict,
-        ),
-        row_count=rows,
-        changes_only=True,
-    )
+def job_fields(job: Job | TuneJob) -> Fields:
+    fields = vars(job) | {"scale": f"SCALE_{job.scale.upper()}"}
+    return {"steps_text" if name == "steps" else name: value for name, value in fields.items()}
 
 
 def _describe(column: Column) -> table_pb2.Column:
@@ -71,8 +63,7 @@ def _string_batches(dictionary: list[str]) -> Iterator[list[str]]:
             first, size = end, 0
 
 
-def _chunk(columns: list[Column], leading: Array, part: slice) -> ResampleRequest:
-    request = ResampleRequest()
+def _chunk(request: Any, columns: list[Column], leading: Array, part: slice) -> Any:
     request.chunk.row_count = part.stop - part.start
     for j, column in enumerate(columns):
         values = leading[j] if j < len(leading) else column.values[part]

@@ -89,7 +89,7 @@ class Sampler(_Declarative):
             (X_new, y_new), output = _engine.run(prepared, job, backend)
         self._remember(X, output)
         self.n_features_in_ = len(frame.names) - 1
-        _engine.warn_about(output.report)
+        _engine.warn_about(output.report.warnings)
         return X_new, y_new
 
     def __sklearn_tags__(self) -> Any:

@@ -1,8 +1,11 @@
 from google.protobuf import struct_pb2 as _struct_pb2
+from isoclass.v1 import evaluate_pb2 as _evaluate_pb2
 from isoclass.v1 import job_pb2 as _job_pb2
 from isoclass.v1 import report_pb2 as _report_pb2
 from isoclass.v1 import roles_pb2 as _roles_pb2
 from isoclass.v1 import table_pb2 as _table_pb2
+from isoclass.v1 import tune_pb2 as _tune_pb2
+from isoclass.v1 import weights_pb2 as _weights_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from google.protobuf import descriptor as _descriptor
@@ -106,6 +109,78 @@ class OutputRows(_message.Message):
     plain_parents: _containers.RepeatedScalarFieldContainer[int]
     plain_partners: _containers.RepeatedScalarFieldContainer[int]
     def __init__(self, synthetic: _Optional[bool] = ..., chunk: _Optional[_Union[_table_pb2.Chunk, _Mapping]] = ..., plain: _Optional[_Union[_table_pb2.PlainRows, _Mapping]] = ..., parents: _Optional[bytes] = ..., partners: _Optional[bytes] = ..., plain_parents: _Optional[_Iterable[int]] = ..., plain_partners: _Optional[_Iterable[int]] = ...) -> None: ...
+
+class TuneRequest(_message.Message):
+    __slots__ = ("header", "chunk", "plain")
+    HEADER_FIELD_NUMBER: _ClassVar[int]
+    CHUNK_FIELD_NUMBER: _ClassVar[int]
+    PLAIN_FIELD_NUMBER: _ClassVar[int]
+    header: _tune_pb2.TuneHeader
+    chunk: _table_pb2.Chunk
+    plain: _table_pb2.PlainRows
+    def __init__(self, header: _Optional[_Union[_tune_pb2.TuneHeader, _Mapping]] = ..., chunk: _Optional[_Union[_table_pb2.Chunk, _Mapping]] = ..., plain: _Optional[_Union[_table_pb2.PlainRows, _Mapping]] = ...) -> None: ...
+
+class TuneResponse(_message.Message):
+    __slots__ = ("progress", "tuning")
+    PROGRESS_FIELD_NUMBER: _ClassVar[int]
+    TUNING_FIELD_NUMBER: _ClassVar[int]
+    progress: Progress
+    tuning: _tune_pb2.Tuning
+    def __init__(self, progress: _Optional[_Union[Progress, _Mapping]] = ..., tuning: _Optional[_Union[_tune_pb2.Tuning, _Mapping]] = ...) -> None: ...
+
+class DrawSubsetsRequest(_message.Message):
+    __slots__ = ("header", "chunk", "plain")
+    HEADER_FIELD_NUMBER: _ClassVar[int]
+    CHUNK_FIELD_NUMBER: _ClassVar[int]
+    PLAIN_FIELD_NUMBER: _ClassVar[int]
+    header: SubsetsHeader
+    chunk: _table_pb2.Chunk
+    plain: _table_pb2.PlainRows
+    def __init__(self, header: _Optional[_Union[SubsetsHeader, _Mapping]] = ..., chunk: _Optional[_Union[_table_pb2.Chunk, _Mapping]] = ..., plain: _Optional[_Union[_table_pb2.PlainRows, _Mapping]] = ...) -> None: ...
+
+class SubsetsHeader(_message.Message):
+    __slots__ = ("columns", "job", "row_count")
+    COLUMNS_FIELD_NUMBER: _ClassVar[int]
+    JOB_FIELD_NUMBER: _ClassVar[int]
+    ROW_COUNT_FIELD_NUMBER: _ClassVar[int]
+    columns: _containers.RepeatedCompositeFieldContainer[_table_pb2.Column]
+    job: _job_pb2.Job
+    row_count: int
+    def __init__(self, columns: _Optional[_Iterable[_Union[_table_pb2.Column, _Mapping]]] = ..., job: _Optional[_Union[_job_pb2.Job, _Mapping]] = ..., row_count: _Optional[int] = ...) -> None: ...
+
+class DrawSubsetsResponse(_message.Message):
+    __slots__ = ("progress", "subsets")
+    PROGRESS_FIELD_NUMBER: _ClassVar[int]
+    SUBSETS_FIELD_NUMBER: _ClassVar[int]
+    progress: Progress
+    subsets: Subsets
+    def __init__(self, progress: _Optional[_Union[Progress, _Mapping]] = ..., subsets: _Optional[_Union[Subsets, _Mapping]] = ...) -> None: ...
+
+class Subsets(_message.Message):
+    __slots__ = ("sizes", "rows")
+    SIZES_FIELD_NUMBER: _ClassVar[int]
+    ROWS_FIELD_NUMBER: _ClassVar[int]
+    sizes: _containers.RepeatedScalarFieldContainer[int]
+    rows: _containers.RepeatedScalarFieldContainer[int]
+    def __init__(self, sizes: _Optional[_Iterable[int]] = ..., rows: _Optional[_Iterable[int]] = ...) -> None: ...
+
+class EvaluateRequest(_message.Message):
+    __slots__ = ("header", "chunk", "plain")
+    HEADER_FIELD_NUMBER: _ClassVar[int]
+    CHUNK_FIELD_NUMBER: _ClassVar[int]
+    PLAIN_FIELD_NUMBER: _ClassVar[int]
+    header: _evaluate_pb2.EvaluateHeader
+    chunk: _table_pb2.Chunk
+    plain: _table_pb2.PlainRows
+    def __init__(self, header: _Optional[_Union[_evaluate_pb2.EvaluateHeader, _Mapping]] = ..., chunk: _Optional[_Union[_table_pb2.Chunk, _Mapping]] = ..., plain: _Optional[_Union[_table_pb2.PlainRows, _Mapping]] = ...) -> None: ...
+
+class EvaluateResponse(_message.Message):
+    __slots__ = ("progress", "evaluation")
+    PROGRESS_FIELD_NUMBER: _ClassVar[int]
+    EVALUATION_FIELD_NUMBER: _ClassVar[int]
+    progress: Progress
+    evaluation: _evaluate_pb2.Evaluation
+    def __init__(self, progress: _Optional[_Union[Progress, _Mapping]] = ..., evaluation: _Optional[_Union[_evaluate_pb2.Evaluation, _Mapping]] = ...) -> None: ...
 
 class ChooseRolesRequest(_message.Message):
     __slots__ = ("columns", "options", "strict")

@@ -1,0 +1,22 @@
+// `isoclass subsets`: balanced lists of a file's rows, to train an ensemble on.
+#pragma once
+
+#include <filesystem>
+
+#include "client/cli/connection.h"
+#include "client/cli/input.h"
+#include "core/pipeline/job.h"
+
+namespace isoclass {
+
+struct SubsetsCommand {
+  // Writes a line for each row of each subset, with both numbered from 0.
+  absl::Status Run() const;
+
+  Input input;
+  std::filesystem::path output;
+  Job job{.steps = "easy_ensemble"};
+  Connection connection;
+};
+
+}  // namespace isoclass

@@ -1,0 +1,29 @@
+// A table whose schema and labels have been checked.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "core/pipeline/report.h"
+#include "core/table/classes.h"
+
+namespace isoclass {
+
+struct LabelledTable {
+  // Requires from two to `most_classes` classes.
+  static absl::StatusOr<LabelledTable> Of(const Table& table, size_t most_classes);
+
+  // Among two classes, the one with this label, or by default the smaller. Among more, none.
+  absl::StatusOr<std::optional<ClassId>> Positive(const std::optional<std::string>& label) const;
+
+  // Shares its cells with the table.
+  Dataset data;
+  Classes classes;
+  ClassCounts sizes;
+  // About labels that look alike.
+  std::vector<Warning> warnings;
+};
+
+}  // namespace isoclass

@@ -13,8 +13,8 @@ constexpr ptrdiff_t kMaxFields = 800'000;
 
 // Takes the fields of a message, at every depth, from `allowed`. Returns false once that is spent.
 // What is malformed is left for the parser to refuse.
-bool SpendFields(google::protobuf::io::CodedInputStream& in, const google::protobuf::Descriptor& type,
-                 ptrdiff_t& allowed) {
+bool SpendFields(google::protobuf::io::CodedInputStream& in,
+                 const google::protobuf::Descriptor& type, ptrdiff_t& allowed) {
   using Wire = google::protobuf::internal::WireFormatLite;
   while (const uint32_t tag = in.ReadTag()) {
     // Groups, which no message of ours has, would be skipped uncounted.
@@ -60,7 +60,8 @@ bool Handler::IsTiny(const Table& table) const {
 
 absl::Status Parse(grpc::ByteBuffer& bytes, google::protobuf::Message& message) {
   if (HasTooManyFields(bytes, *message.GetDescriptor())) {
-    return InvalidField("part", "a message has over ", kMaxFields, " fields; send fewer rows in each");
+    return InvalidField("part", "a message has over ", kMaxFields,
+                        " fields; send fewer rows in each");
   }
   using Traits = grpc::SerializationTraits<google::protobuf::MessageLite>;
   if (Traits::Deserialize(&bytes, &message).ok()) return absl::OkStatus();

@@ -57,7 +57,8 @@ void ConfigureConnections(const ServerOptions& options, grpc::ServerBuilder& bui
       GRPC_ARG_MAX_CONNECTION_AGE_MS,
       static_cast<int>(std::min<int64_t>(age, std::numeric_limits<int>::max())));
   // A last resort against peers that pile up messages which no call has yet admitted.
-  builder.SetResourceQuota(grpc::ResourceQuota().Resize(std::max(options.memory_limit / 2, 128 * kChunkBytes)));
+  builder.SetResourceQuota(
+      grpc::ResourceQuota().Resize(std::max(options.memory_limit / 2, 128 * kChunkBytes)));
   // A fixed window bounds what a call that waits for memory can pile up. Probing would widen it.
   builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, 0);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_STREAM_LOOKAHEAD_BYTES, static_cast<int>(kChunkBytes));

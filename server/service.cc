@@ -1,6 +1,5 @@
 #include "server/service.h"
 
-#include "absl/functional/function_ref.h"
 #include "core/base/status.h"
 #include "core/samplers/catalogue.h"
 #include "isoclass/v1/service.grpc.pb.h"
@@ -15,12 +14,19 @@ namespace {
 
 using Generated = v1::IsoclassService;
 
-using UnaryMethods = Generated::WithCallbackMethod_ListMethods<
-    Generated::WithCallbackMethod_ChooseRoles<Generated::WithCallbackMethod_WeighClasses<
-        Generated::WithCallbackMethod_CorrectPriors<Generated::Service>>>>;
+using UnaryMethods = Generated::WithRawCallbackMethod_ListMethods<
+    Generated::WithRawCallbackMethod_ChooseRoles<Generated::WithRawCallbackMethod_WeighClasses<
+        Generated::WithRawCallbackMethod_CorrectPriors<Generated::Service>>>>;
 using AllMethods = Generated::WithRawCallbackMethod_Resample<
     Generated::WithRawCallbackMethod_Tune<Generated::WithRawCallbackMethod_DrawSubsets<
         Generated::WithRawCallbackMethod_Evaluate<UnaryMethods>>>>;
+
+absl::StatusOr<v1::ListMethodsResponse> AnswerListMethods(
+    const v1::ListMethodsRequest& /*request*/) {
+  v1::ListMethodsResponse response;
+  for (const Method& method : Catalogue()) *response.add_methods() = EncodeMethod(method);
+  return response;
+}
 
 class Service final : public AllMethods {
  public:
@@ -43,50 +49,48 @@ class Service final : public AllMethods {
   }
 
   grpc::ServerUnaryReactor* ListMethods(grpc::CallbackServerContext* context,
-                                        const v1::ListMethodsRequest* /*request*/,
-                                        v1::ListMethodsResponse* response) override {
-    return Answer(context, "ListMethods", [&] {
-      for (const Method& method : Catalogue()) *response->add_methods() = EncodeMethod(method);
-      return absl::OkStatus();
-    });
+                                        const grpc::ByteBuffer* request,
+                                        grpc::ByteBuffer* response) override {
+    return Answer("ListMethods", AnswerListMethods, *context, *request, *response);
   }
 
   grpc::ServerUnaryReactor* ChooseRoles(grpc::CallbackServerContext* context,
-                                        const v1::ChooseRolesRequest* request,
-                                        v1::ChooseRolesResponse* response) override {
-    return Answer(context, "ChooseRoles", [&]() -> absl::Status {
-      ISOCLASS_ASSIGN_OR_RETURN(*response, AnswerChooseRoles(*request));
-      return absl::OkStatus();
-    });
+                                        const grpc::ByteBuffer* request,
+                                        grpc::ByteBuffer* response) override {
+    return Answer("ChooseRoles", AnswerChooseRoles, *context, *request, *response);
   }
 
   grpc::ServerUnaryReactor* WeighClasses(grpc::CallbackServerContext* context,
-                                         const v1::WeighClassesRequest* request,
-                                         v1::WeighClassesResponse* response) override {
-    return Answer(context, "WeighClasses", [&]() -> absl::Status {
-      ISOCLASS_ASSIGN_OR_RETURN(*response, AnswerWeighClasses(*request));
-      return absl::OkStatus();
-    });
+                                         const grpc::ByteBuffer* request,
+                                         grpc::ByteBuffer* response) override {
+    return Answer("WeighClasses", AnswerWeighClasses, *context, *request, *response);
   }
 
   grpc::ServerUnaryReactor* CorrectPriors(grpc::CallbackServerContext* context,
-                                          const v1::CorrectPriorsRequest* request,
-                                          v1::CorrectPriorsResponse* response) override {
-    return Answer(context, "CorrectPriors", [&]() -> absl::Status {
-      ISOCLASS_ASSIGN_OR_RETURN(*response, AnswerCorrectPriors(*request));
-      return absl::OkStatus();
-    });
+                                          const grpc::ByteBuffer* request,
+                                          grpc::ByteBuffer* response) override {
+    return Answer("CorrectPriors", AnswerCorrectPriors, *context, *request, *response);
   }
 
  private:
-  // For a call that is quick enough to answer on gRPC's own thread.
-  grpc::ServerUnaryReactor* Answer(grpc::CallbackServerContext* context, std::string_view rpc,
-                                   absl::FunctionRef<absl::Status()> body) {
+  // For a call that is quick enough to answer on gRPC's own thread. Its message is raw so that a
+  // stranger's is never parsed.
+  template <typename Request, typename Response>
+  grpc::ServerUnaryReactor* Answer(std::string_view rpc,
+                                   absl::StatusOr<Response> (*answer)(const Request&),
+                                   grpc::CallbackServerContext& context, grpc::ByteBuffer in,
+                                   grpc::ByteBuffer& out) {
     CallRecord record{.rpc = rpc};
-    absl::Status status = resources_.reception.Begin(*context, record);
-    if (status.ok()) status = CatchingBadAlloc(body);
-    grpc::ServerUnaryReactor* reactor = context->DefaultReactor();
-    reactor->Finish(resources_.reception.End(*context, record, status));
+    const absl::Status status = CatchingBadAlloc([&]() -> absl::Status {
+      ISOCLASS_RETURN_IF_ERROR(resources_.reception.Begin(context, record));
+      Request request;
+      ISOCLASS_RETURN_IF_ERROR(Parse(in, request));
+      ISOCLASS_ASSIGN_OR_RETURN(const Response response, answer(request));
+      out = Serialize(response);
+      return absl::OkStatus();
+    });
+    grpc::ServerUnaryReactor* reactor = context.DefaultReactor();
+    reactor->Finish(resources_.reception.End(context, record, status));
     return reactor;
   }
 

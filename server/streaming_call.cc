@@ -141,9 +141,11 @@ class StreamingCall final : public RawReactor,
     const double working = std::min(handler_->LikelyWorkingBytes(*upload_), 0x1p62);
     // The budget's lock is held when it calls back, and it may come from another call's.
     const auto pass_on = [&lane = resources_.lanes.quick, call = weak_from_this()] {
-      lane.Submit([call] {
-        if (const auto self = call.lock()) self->OnGranted();
-      }, /*tiny=*/true);
+      lane.Submit(
+          [call] {
+            if (const auto self = call.lock()) self->OnGranted();
+          },
+          /*tiny=*/true);
     };
     const absl::StatusOr<bool> granted = resources_.budget.Admit(
         share_, {least, least + static_cast<size_t>(working), !upload_->declared_rows()}, pass_on);
@@ -184,7 +186,8 @@ class StreamingCall final : public RawReactor,
     if (wants_work && !std::exchange(submitted_, true)) {
       const bool quick = phase_ == Phase::kAnswer || handler_->IsQuick(upload_->table());
       (quick ? resources_.lanes.quick : resources_.lanes.slow)
-          .Submit([self = shared_from_this(), since = absl::Now()] { self->Produce(since); }, tiny_);
+          .Submit([self = shared_from_this(), since = absl::Now()] { self->Produce(since); },
+                  tiny_);
     }
     if (writing_ || outgoing_.empty()) return;
     writing_ = true;

@@ -71,7 +71,8 @@ def compare(case: Case, ours: Timed, plain: Timed | None, patched: Timed) -> str
         return ""
     if case.same == "kept" and plain is None:
         # intelex's neighbours are not always the nearest, so it is no judge.
-        return f"intelex's rows but for {len(np.setxor1d(ours['kept'], patched['kept']))}"
+        differing = len(np.setxor1d(ours["kept"], patched["kept"]))
+        return "intelex's rows" + (f" but for {differing}" if differing else "")
     same = np.array_equal(ours[case.same], (plain or patched)[case.same])
     checks.require(same, f"{case.sampler} and its peer differ in {case.same}")
     return "same rows" if case.same == "kept" else "counts"

@@ -116,9 +116,8 @@ TEST_F(LoadTest, AStalledReaderLosesItsPlace) {
 
 TEST_F(LoadTest, ACallHasATimeLimit) {
   Start({.limits = {.call_time = absl::Milliseconds(100)}});
-  EXPECT_TRUE(
-      Fails(Client(channel_).Resample(NoiseTable(30'000, 30'000, 40), {.steps = "all_knn"}),
-            "limit of 100ms", StatusCode::kDeadlineExceeded));
+  EXPECT_TRUE(Fails(Client(channel_).Resample(NoiseTable(30'000, 30'000, 40), {.steps = "all_knn"}),
+                    "limit of 100ms", StatusCode::kDeadlineExceeded));
 }
 
 TEST_F(LoadTest, EachLimitNamesItself) {

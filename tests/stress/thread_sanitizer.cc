@@ -1,5 +1,5 @@
-// Linked into the server's tests under ThreadSanitizer, which cannot see how uninstrumented libraries
-// pass data between threads, and would report each hand-over as a race.
+// Linked into the server's tests under ThreadSanitizer, which cannot see how uninstrumented
+// libraries pass data between threads, and would report each hand-over as a race.
 
 #include <dlfcn.h>
 

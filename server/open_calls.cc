@@ -8,10 +8,9 @@
 
 namespace isoclass {
 
-absl::Status OpenCalls::Add(std::shared_ptr<TimedCall> call) {
+absl::Status OpenCalls::Add(const std::shared_ptr<TimedCall>& call) {
   const std::scoped_lock lock(mutex_);
-  const TimedCall* key = call.get();
-  calls_.emplace(key, std::move(call));
+  calls_.emplace(call.get(), call);
   if (calls_.size() <= most_) return absl::OkStatus();
   return ServerBusy(absl::StrCat("it takes ", most_, " calls at a time"));
 }

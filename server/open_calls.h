@@ -28,7 +28,7 @@ class OpenCalls {
 
   // Keeps `call` alive until it is removed. The error, if there are too many, is the call's to end
   // with: it is kept all the same.
-  absl::Status Add(std::shared_ptr<TimedCall> call);
+  absl::Status Add(const std::shared_ptr<TimedCall>& call);
   void Remove(const TimedCall* call);
 
   void CheckTimes();

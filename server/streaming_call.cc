@@ -244,7 +244,7 @@ class StreamingCall final : public RawReactor,
                           return resources_.budget.Resize(share_, input_bytes + bytes);
                         }};
     Monitor monitor(stop_.get_token(), [this](const Progress& progress) { Send(progress); });
-    const absl::Status status = handler_->Run(upload, monitor, limits);
+    absl::Status status = handler_->Run(upload, monitor, limits);
     if (!absl::IsInvalidArgument(status) || FieldOf(status)) return status;
     return WithField(status, upload.plain ? "plain" : "chunk");
   }

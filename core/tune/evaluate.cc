@@ -15,7 +15,8 @@ namespace {
 
 absl::StatusOr<Matrix> ChancesFor(const LabelledTable& input, std::optional<ClassId> positive) {
   std::span<const Column> columns = input.data.features.columns;
-  if (columns.size() != input.classes.size() && !(positive && columns.size() == 1)) {
+  const bool only_positive = positive && columns.size() == 1;
+  if (columns.size() != input.classes.size() && !only_positive) {
     return Invalid("the labels have ", input.classes.size(), " classes, so they need ",
                    positive ? "1 or " : "", input.classes.size(), " columns of probabilities, not ",
                    columns.size());

@@ -137,15 +137,15 @@ class Race {
     running_.resize(kBaselines + Survivors(running_.size() - kBaselines));
   }
 
-  // Runs everyone on the next few splits. Trials that would start after these splits' share of the
-  // time are left out, which are those of the least promising runners.
+  // Runs everyone on the next few splits. Those who do not finish in these splits' share of the
+  // time are left out, and the least promising start last.
   absl::Status RunSplits(size_t round) {
     const bool is_required = splits_done_ < kLeastSplits;
     size_t count = std::min(FoldsAtOnce(running_.size()), round_ends_[round] - splits_done_);
     if (is_required && problem_.job.seconds) count = std::min(count, kLeastSplits - splits_done_);
     const size_t left = TrialsLeft(round);
-    const auto share_ends =
-        time_.After(static_cast<double>(count * running_.size()) / static_cast<double>(left));
+    const TimeBudget slot =
+        time_.Part(static_cast<double>(count * running_.size()) / static_cast<double>(left));
     monitor_.Set({.stage = absl::StrCat(running_.size(), " candidates on split ", splits_done_ + 1,
                                         " of ", validation_.splits.size()),
                   .done = trials_done_,
@@ -157,6 +157,7 @@ class Race {
         static_cast<double>(count) * Fold::Bytes(problem_, depth), "their rows"));
     Monitor untimed(monitor_.stop_token());
     Monitor timed(time_.stop_token());
+    Monitor in_slot(slot.stop_token());
     std::vector<std::optional<absl::StatusOr<Fold>>> folds(count);
     InLanes(lanes_, count, [&](size_t i) {
       const size_t split = splits_done_ + i;
@@ -168,9 +169,9 @@ class Race {
     std::vector<absl::StatusOr<Trial>> trials(count * running_.size(), absl::CancelledError());
     InLanes(lanes_, trials.size(), [&](size_t i) {
       const Candidate& candidate = running_[i / count]->candidate;
-      // The leading pipeline stays for as long as the baselines do.
-      if (i / count > kBaselines && TimeBudget::Clock::now() > share_ends) return;
-      Monitor& watch = is_required && candidate.is_baseline() ? untimed : timed;
+      // The leading pipeline stays for as long as there is any time.
+      Monitor& own = i / count > kBaselines ? in_slot : timed;
+      Monitor& watch = is_required && candidate.is_baseline() ? untimed : own;
       if (watch.cancelled()) return;
       trials[i] =
           Guarded(watch, [&] { return (*folds[i % count])->Try(candidate, memory_, watch); });
@@ -209,7 +210,7 @@ class Race {
       return absl::OkStatus();
     }
     if (candidate.is_baseline()) return reason;
-    const absl::Status placed = WithPlace(reason, "pipeline " + Quoted(candidate.steps));
+    absl::Status placed = WithPlace(reason, "pipeline " + Quoted(candidate.steps));
     if (!is_search() || !absl::IsInvalidArgument(reason)) return placed;
     warnings_.push_back({std::string(warning_code::kPipelineFailed),
                          absl::StrCat(placed.message(), "; it is left out")});

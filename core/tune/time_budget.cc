@@ -20,10 +20,9 @@ TimeBudget::TimeBudget(std::optional<double> seconds, const std::stop_token& can
   });
 }
 
-TimeBudget::Clock::time_point TimeBudget::After(double share) const {
-  if (!end_) return Clock::time_point::max();
-  const Clock::time_point now = Clock::now();
-  return now + std::chrono::duration_cast<Clock::duration>((*end_ - now) * share);
+TimeBudget TimeBudget::Part(double share) const {
+  if (!end_) return {std::nullopt, stop_token()};
+  return {share * std::chrono::duration<double>(*end_ - Clock::now()).count(), stop_token()};
 }
 
 }  // namespace isoclass

@@ -11,18 +11,18 @@ namespace isoclass {
 
 class TimeBudget {
  public:
-  using Clock = std::chrono::steady_clock;
-
   // Counts from now. Without `seconds`, it never runs out.
   TimeBudget(std::optional<double> seconds, const std::stop_token& cancellation);
 
   // Stops when the time is up, and on cancellation.
   std::stop_token stop_token() const { return stop_.get_token(); }
 
-  // When this share of the time that is left will have passed.
-  Clock::time_point After(double share) const;
+  // A budget of this share of the time that is left.
+  TimeBudget Part(double share) const;
 
  private:
+  using Clock = std::chrono::steady_clock;
+
   std::optional<Clock::time_point> end_;
   std::stop_source stop_;
   std::stop_callback<std::function<void()>> on_cancellation_;

@@ -34,6 +34,8 @@ FINAL_MODELS = {
     # LightGBM's method, with the same defaults.
     "trees": HistGradientBoostingClassifier(early_stopping=False),
 }
+# Trees take far longer to fit, so they get less than the default.
+TRIALS = {"logistic": None, "trees": 12}
 CHOICES = ["None", "SMOTE", "None, tuned threshold", "SMOTE, tuned threshold", "tune"]
 RATIOS = (0.1, 0.5, 1.0)
 SPEED_TARGET = 10
@@ -56,7 +58,9 @@ def outer_scores(train: pd.DataFrame, test: pd.DataFrame, model: str, seed: int)
         fixed.append(fitted.estimator_.predict(numbers(test)))
         tuned.append(fitted.predict(numbers(test)))
 
-    best = isoclass.tune(train, label="label", model=model, seed=seed, threads=1)
+    best = isoclass.tune(
+        train, label="label", model=model, trials=TRIALS[model], seed=seed, threads=1
+    )
     data = isoclass.resample(train, label="label", steps=best.steps, seed=seed).data
     scale = StandardScaler().fit(X).transform
     final = clone(FINAL_MODELS[model]).fit(scale(numbers(data)), data["label"])

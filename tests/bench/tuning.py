@@ -16,7 +16,7 @@ from joblib import Parallel, delayed
 from sklearn.base import clone
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import f1_score
+from sklearn.metrics import f1_score, make_scorer
 from sklearn.model_selection import (
     GridSearchCV,
     PredefinedSplit,
@@ -41,6 +41,11 @@ RATIOS = (0.1, 0.5, 1.0)
 SPEED_TARGET = 10
 
 
+def quick_f1(y: Any, predicted: Any) -> float:
+    """Of labels 0 and 1. scikit-learn's checks take most of the time of tuning a threshold."""
+    return float(2 * np.sum(y * predicted) / (np.sum(y) + np.sum(predicted)))
+
+
 def outer_scores(train: pd.DataFrame, test: pd.DataFrame, model: str, seed: int) -> list[float]:
     """F1 on `test` for each of CHOICES."""
     warnings.simplefilter("ignore", isoclass.IsoclassWarning)
@@ -54,7 +59,7 @@ def outer_scores(train: pd.DataFrame, test: pd.DataFrame, model: str, seed: int)
     for sampler in ("passthrough", SMOTE(random_state=seed)):
         steps = [("scale", StandardScaler()), ("sample", sampler), ("fit", FINAL_MODELS[model])]
         pipeline = Pipeline(steps)
-        fitted = TunedThresholdClassifierCV(pipeline, scoring="f1").fit(X, y)
+        fitted = TunedThresholdClassifierCV(pipeline, scoring=make_scorer(quick_f1)).fit(X, y)
         fixed.append(fitted.estimator_.predict(numbers(test)))
         tuned.append(fitted.predict(numbers(test)))
 

@@ -94,7 +94,7 @@ def test_bad_input_is_named(where, options, message):
 
 def test_a_result_beyond_memory_is_refused():
     X, y = blobs(columns=5000)
-    with pytest.raises(isoclass.TooLargeError, match="would take"):
+    with pytest.raises(isoclass.TooLargeError, match="no room for the result"):
         isoclass.resample(X, y, steps="random_over(sampling_strategy={1:2e9})")
 
 

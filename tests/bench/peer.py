@@ -8,6 +8,7 @@ import json
 import logging
 import os
 import pkgutil
+import signal
 import subprocess
 import sys
 import time
@@ -41,7 +42,15 @@ def time_class(
     result = table.with_name("timed.npz")
     options = [flavour, sampler, json.dumps(arguments), layout]
     command = [python, "-m", "tests.bench.peer", *options, table, result]
-    subprocess.run(list(map(str, command)), check=True, timeout=timeout)
+    with subprocess.Popen(list(map(str, command)), process_group=0) as process:
+        try:
+            process.wait(timeout)
+        finally:
+            # With its workers, which would otherwise take the cores from the next timing.
+            if process.returncode is None:
+                os.killpg(process.pid, signal.SIGKILL)
+    if process.returncode != 0:
+        raise subprocess.CalledProcessError(process.returncode, process.args)
     return dict(np.load(result))
 
 

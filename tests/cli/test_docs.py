@@ -1,10 +1,7 @@
 import re
 import subprocess
-from pathlib import Path
 
-from tests.support.servers import BIN
-
-ROOT = Path(__file__).parents[2]
+from tests.support.servers import BIN, ROOT
 
 
 def methods(*arguments):

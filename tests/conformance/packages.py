@@ -10,9 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tests.conformance.exchange import Command
-from tests.support.servers import BIN
+from tests.support.servers import BIN, ROOT
 
-ROOT = Path(__file__).resolve().parents[2]
 CLIENTS = ROOT / "client"
 
 POM = """<project><modelVersion>4.0.0</modelVersion>

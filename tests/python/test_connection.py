@@ -1,6 +1,5 @@
 """Retries, tokens, TLS and broken replies, against a mock in front of a real server."""
 
-import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import grpc
@@ -13,6 +12,7 @@ import isoclass
 from isoclass._backends import connection
 from isoclass.v1.service_pb2 import ResampleResponse
 from tests.python.tables import blobs
+from tests.support.certificates import Authority
 from tests.support.servers import Server
 
 SERVICE = "isoclass.v1.IsoclassService"
@@ -60,12 +60,10 @@ class Mock:
 
 @pytest.fixture(scope="module")
 def certificate(tmp_path_factory):
-    """A key and its self-signed certificate."""
-    folder = tmp_path_factory.mktemp("tls")
-    command = "openssl req -x509 -newkey rsa:2048 -nodes -keyout key -out cert -subj /CN=test"
-    names = ["-addext", "subjectAltName=IP:127.0.0.1"]
-    subprocess.run([*command.split(), *names], cwd=folder, check=True, capture_output=True)
-    return (folder / "key").read_bytes(), (folder / "cert").read_bytes()
+    """A key, its certificate, and their authority's."""
+    authority = Authority(tmp_path_factory.mktemp("tls") / "authority")
+    chain, key = authority.issue("test")
+    return key.read_bytes(), chain.read_bytes(), authority.certificate.read_bytes()
 
 
 @pytest.fixture
@@ -73,7 +71,7 @@ def mock(server, certificate, monkeypatch):
     monkeypatch.setattr(connection, "FIRST_BACKOFF_SECONDS", 0.001)
     with grpc.insecure_channel(server.address) as real:
         mock = Mock(real)
-        credentials = grpc.ssl_server_credentials([certificate], certificate[1], True)
+        credentials = grpc.ssl_server_credentials([certificate[:2]], certificate[2], True)
         mock.tls_address = f"127.0.0.1:{mock.server.add_secure_port('127.0.0.1:0', credentials)}"
         mock.server.start()
         yield mock
@@ -114,8 +112,8 @@ def test_a_reply_with_a_part_missing_is_an_error(mock, part):
 
 
 def test_mutual_tls_with_a_token(mock, certificate):
-    key, chain = certificate
-    pem = {"root_certificates": chain, "certificate_chain": chain, "private_key": key}
+    key, chain, roots = certificate
+    pem = {"root_certificates": roots, "certificate_chain": chain, "private_key": key}
     server = isoclass.Server(mock.tls_address, token="sesame", **pem)
     assert isoclass.resample(X, y, server=server).report.added_rows == 19_900
     assert mock.calls[0]["authorization"] == "Bearer sesame"

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <deque>
+#include <mutex>
 #include <optional>
 #include <stop_token>
 #include <vector>
 
-#include <mutex>
 #include "core/base/status.h"
 #include "proto/codec/chunk_codec.h"
 
@@ -150,10 +150,14 @@ class StreamingCall final : public RawReactor,
     const absl::StatusOr<bool> granted = resources_.budget.Admit(
         share_, {least, least + static_cast<size_t>(working), !upload_->declared_rows()}, pass_on);
     if (!granted.ok()) return WithPlace(granted.status(), "no room for the table");
-    phase_ = *granted ? Phase::kUpload : Phase::kQueued;
-    // A wide schema takes many times its bytes on the wire, and a call that waits holds nothing.
-    if (!*granted) ResetUpload();
-    if (*granted) header_.Clear();
+    if (*granted) {
+      phase_ = Phase::kUpload;
+      header_.Clear();
+    } else {
+      phase_ = Phase::kQueued;
+      // A wide schema takes many times its bytes on the wire, and a call that waits holds nothing.
+      ResetUpload();
+    }
     waiting_since_ = absl::Now();
     return absl::OkStatus();
   }

@@ -138,8 +138,7 @@ size_t UploadDecoder::bytes() const {
 }
 
 absl::Status UploadDecoder::ReserveTable() const {
-  const absl::Status status = reserve_(bytes());
-  return status.ok() ? status : WithPlace(status, "no room for the table");
+  return WithPlace(reserve_(bytes()), "no room for the table");
 }
 
 absl::Status UploadDecoder::MakeRoom(size_t more_rows, std::string_view field) {

@@ -22,7 +22,7 @@ class ResampleHandler final : public Handler {
   absl::Status Run(const Upload& upload, Monitor& monitor, const Limits& limits) override {
     Forget();
     ISOCLASS_ASSIGN_OR_RETURN(Resampling result,
-                              Resample(upload.table, upload.job, monitor, limits));
+                              Resample(upload.table, upload.job, monitor, limits, upload.part));
     reply_.emplace(std::move(result), upload.changes_only, upload.plain);
     return absl::OkStatus();
   }

@@ -6,6 +6,7 @@
 #include "proto/codec/job_codec.h"
 #include "proto/codec/roles_codec.h"
 #include "proto/codec/weights_codec.h"
+#include "server/part_handlers.h"
 #include "server/resample_handler.h"
 #include "server/tuning_handlers.h"
 
@@ -17,9 +18,12 @@ using Generated = v1::IsoclassService;
 using UnaryMethods = Generated::WithRawCallbackMethod_ListMethods<
     Generated::WithRawCallbackMethod_ChooseRoles<Generated::WithRawCallbackMethod_WeighClasses<
         Generated::WithRawCallbackMethod_CorrectPriors<Generated::Service>>>>;
+using PartMethods =
+    Generated::WithRawCallbackMethod_Neighbors<Generated::WithRawCallbackMethod_PlanStep<
+        Generated::WithRawCallbackMethod_ScoreRows<UnaryMethods>>>;
 using AllMethods = Generated::WithRawCallbackMethod_Resample<
     Generated::WithRawCallbackMethod_Tune<Generated::WithRawCallbackMethod_DrawSubsets<
-        Generated::WithRawCallbackMethod_Evaluate<UnaryMethods>>>>;
+        Generated::WithRawCallbackMethod_Evaluate<PartMethods>>>>;
 
 absl::StatusOr<v1::ListMethodsResponse> AnswerListMethods(
     const v1::ListMethodsRequest& /*request*/) {
@@ -46,6 +50,18 @@ class Service final : public AllMethods {
 
   RawReactor* Evaluate(grpc::CallbackServerContext* context) override {
     return StartStreamingCall("Evaluate", NewEvaluateHandler(), *context, resources_);
+  }
+
+  RawReactor* Neighbors(grpc::CallbackServerContext* context) override {
+    return StartStreamingCall("Neighbors", NewNeighborsHandler(), *context, resources_);
+  }
+
+  RawReactor* PlanStep(grpc::CallbackServerContext* context) override {
+    return StartStreamingCall("PlanStep", NewPlanStepHandler(), *context, resources_);
+  }
+
+  RawReactor* ScoreRows(grpc::CallbackServerContext* context) override {
+    return StartStreamingCall("ScoreRows", NewScoreRowsHandler(), *context, resources_);
   }
 
   grpc::ServerUnaryReactor* ListMethods(grpc::CallbackServerContext* context,

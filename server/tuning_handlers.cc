@@ -1,55 +1,14 @@
 #include "server/tuning_handlers.h"
 
-#include <algorithm>
-
 #include "core/base/status.h"
 #include "core/pipeline/subsets.h"
-#include "core/pipeline/working_set.h"
 #include "proto/codec/job_codec.h"
 #include "proto/codec/status_codec.h"
 #include "proto/codec/tune_codec.h"
+#include "server/table_handler.h"
 
 namespace isoclass {
 namespace {
-
-// Reads the upload, and answers with response_. `kCopies` of the table are likely to be held.
-template <typename Request, typename Response, int kCopies>
-class TableHandler : public Handler {
- public:
-  absl::Status Receive(grpc::ByteBuffer& message, UploadDecoder& upload) final {
-    Request request;
-    ISOCLASS_RETURN_IF_ERROR(Parse(message, request));
-    if (request.has_chunk()) return upload.AddChunk(request.chunk());
-    if (request.has_plain()) return upload.AddPlain(request.plain());
-    if (!request.has_header()) return UploadDecoder::NoPartError();
-    ISOCLASS_RETURN_IF_ERROR(upload.AddSchemaOf(request.header()));
-    return ReadJob(request, upload);
-  }
-
-  double LikelyWorkingBytes(const UploadDecoder& upload) const final {
-    return kCopies * DatasetBytes(upload.table(), upload.declared_rows().value_or(0));
-  }
-
-  grpc::ByteBuffer Encode(const Progress& progress) const final {
-    return SerializeProgress<Response>(progress);
-  }
-
-  grpc::ByteBuffer Next() override {
-    sent_ = true;
-    return Serialize(response_);
-  }
-
-  bool done() const override { return sent_; }
-
- protected:
-  virtual absl::Status ReadJob(const Request& first, const UploadDecoder& upload) = 0;
-
-  Response& response() { return response_; }
-
- private:
-  Response response_;
-  bool sent_ = false;
-};
 
 class TuneHandler final : public TableHandler<v1::TuneRequest, v1::TuneResponse, 16> {
  public:
@@ -85,21 +44,7 @@ class SubsetsHandler final
     return absl::OkStatus();
   }
 
-  grpc::ByteBuffer Next() override {
-    CopyNext(subsets_.sizes, *response().mutable_subsets()->mutable_sizes());
-    CopyNext(subsets_.rows, *response().mutable_subsets()->mutable_rows());
-    position_ += kNumbersPerList;
-    return TableHandler::Next();
-  }
-
-  bool done() const override {
-    return position_ >= std::max(subsets_.sizes.size(), subsets_.rows.size());
-  }
-
  private:
-  // A number takes at most 5 bytes.
-  static constexpr size_t kNumbersPerList = kChunkBytes / 10;
-
   absl::Status ReadJob(const v1::DrawSubsetsRequest& first,
                        const UploadDecoder& /*upload*/) override {
     absl::StatusOr<Job> job = DecodeJob(first.header().job());
@@ -109,15 +54,14 @@ class SubsetsHandler final
     return absl::OkStatus();
   }
 
-  void CopyNext(const auto& list, auto& field) const {
-    const auto rest = std::span(list).subspan(std::min(position_, list.size()));
-    const auto part = rest.first(std::min(kNumbersPerList, rest.size()));
-    field.Assign(part.begin(), part.end());
+  bool FillPage(size_t page) override {
+    v1::Subsets& message = *response().mutable_subsets();
+    const bool sizes_end = CopyPage(subsets_.sizes, page, *message.mutable_sizes());
+    return CopyPage(subsets_.rows, page, *message.mutable_rows()) && sizes_end;
   }
 
   Job job_;
   Subsets subsets_;
-  size_t position_ = 0;
 };
 
 class EvaluateHandler final : public TableHandler<v1::EvaluateRequest, v1::EvaluateResponse, 2> {

@@ -6,7 +6,6 @@
 #include "core/base/parallel.h"
 #include "core/base/status.h"
 #include "core/base/text.h"
-#include "core/table/moments.h"
 
 namespace isoclass {
 namespace {
@@ -23,10 +22,24 @@ double WeightOf(const Moments& moments, Scale scale) {
   return std::ldexp(std::round(std::ldexp(fraction, kBits)), exponent - kBits);
 }
 
-absl::Status ExcessiveValue(const Dataset& data, const Column& column, RowId row) {
-  return Invalid("row ", data.ParentOf(row), " of column ", Quoted(column.name()), " is ",
-                 column.Text(row), "; a feature must be finite and at most ",
-                 ShortestText(kMaxMagnitude), " in size");
+absl::Status ExcessiveValue(std::string_view row, const Column& column, std::string_view value) {
+  return Invalid("row ", row, " of column ", Quoted(column.name()), " is ", value,
+                 "; a feature must be finite and at most ", ShortestText(kMaxMagnitude),
+                 " in size");
+}
+
+// Requires `whole` to keep the distances between rows with the moments `own` finite.
+absl::Status CheckSummary(const Summary& whole, const Moments& own, const Column& column,
+                          Scale scale) {
+  const Moments& all = whole.moments;
+  const double gap = own.count == 0 ? 0 : own.mean - all.mean;
+  const double squares = static_cast<double>(own.count) * (own.variance + (gap * gap));
+  if (std::abs(all.mean) <= 2 * kMaxMagnitude && all.variance >= 0 && std::isfinite(all.variance) &&
+      WeightOf(all, scale) * squares <= 1e12 * kMaxMagnitude * kMaxMagnitude) {
+    return absl::OkStatus();
+  }
+  return Invalid("column ", Quoted(column.name()), " cannot be measured by the mean ",
+                 ShortestText(all.mean), " and the variance ", ShortestText(all.variance));
 }
 
 }  // namespace
@@ -44,7 +57,8 @@ void Points::Set(size_t i, Point point) {
   std::copy_n(point.codes, code_width_, mutable_codes(i));
 }
 
-absl::StatusOr<Metric> Metric::Fit(const Dataset& data, Scale scale) {
+absl::StatusOr<Metric> Metric::Fit(const Dataset& data, Scale scale,
+                                   std::span<const Summary> whole) {
   const std::vector<Column>& columns = data.features.columns;
   if (columns.empty()) return Invalid("the table has no feature columns to measure distances by");
 
@@ -65,19 +79,31 @@ absl::StatusOr<Metric> Metric::Fit(const Dataset& data, Scale scale) {
       metric.categorical_.push_back({j, std::make_shared<Codebook>(std::move(codebook))});
       continue;
     }
-    if (moments[j].first_excessive_row != kNoRow) {
-      return ExcessiveValue(data, columns[j], moments[j].first_excessive_row);
+    const Moments& own = moments[j];
+    const Summary summary = whole.empty() ? Summary{own} : whole[j];
+    if (summary.excessive_row)
+      return ExcessiveValue(*summary.excessive_row, columns[j], "too large");
+    if (const RowId row = own.first_excessive_row; row != kNoRow) {
+      return ExcessiveValue(absl::StrCat(data.ParentOf(row)), columns[j], columns[j].Text(row));
     }
-    if (moments[j].count == 0) continue;
-    if (moments[j].count < data.rows()) metric.partly_null_.push_back(j);
-    if (const double weight = WeightOf(moments[j], scale); weight > 0 && moments[j].variance > 0) {
-      metric.numeric_.push_back({j, moments[j].mean});
-      metric.weights_.push_back(weight);
-    }
+    ISOCLASS_RETURN_IF_ERROR(CheckSummary(summary, own, columns[j], scale));
+    metric.AddNumeric(j, summary, own, data.rows(), scale);
   }
   metric.weights_.resize(RoundUp(metric.weights_.size(), kLanes));
   metric.code_width_ = metric.categorical_.size() + metric.partly_null_.size();
   return metric;
+}
+
+void Metric::AddNumeric(size_t column, const Summary& whole, const Moments& own, size_t rows,
+                        Scale scale) {
+  const Moments& all = whole.moments;
+  if (all.count == 0 && own.count == 0) return;
+  if (whole.has_nulls || own.count < rows) partly_null_.push_back(column);
+  const double weight = WeightOf(all, scale);
+  if (all.count > 0 && weight > 0 && (all.variance > 0 || own.variance > 0)) {
+    numeric_.push_back({column, all.mean});
+    weights_.push_back(weight);
+  }
 }
 
 Metric Metric::WithMismatchCost(double cost) const {

@@ -13,6 +13,7 @@
 #include "core/base/buffer.h"
 #include "core/table/codebook.h"
 #include "core/table/dataset.h"
+#include "core/table/moments.h"
 
 namespace isoclass {
 
@@ -68,8 +69,10 @@ class Metric {
   static constexpr size_t kLanes = 4;
 
   // Takes weights, means and categories from `data`. Fails if there are no features, or on a
-  // value that is infinite or beyond kMaxMagnitude.
-  static absl::StatusOr<Metric> Fit(const Dataset& data, Scale scale);
+  // value that is infinite or beyond kMaxMagnitude. With a summary of each column of a `whole`
+  // table, weights and means are those of that table instead.
+  static absl::StatusOr<Metric> Fit(const Dataset& data, Scale scale,
+                                    std::span<const Summary> whole = {});
 
   // The same metric, but a mismatch adds `cost` rather than 1.
   Metric WithMismatchCost(double cost) const;
@@ -129,6 +132,10 @@ class Metric {
   };
 
   Metric() = default;
+
+  // `own` is of the `rows` at hand.
+  void AddNumeric(size_t column, const Summary& whole, const Moments& own, size_t rows,
+                  Scale scale);
 
   double BetweenDistributions(Point a, Point b) const;
 

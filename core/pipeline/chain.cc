@@ -40,8 +40,10 @@ class Chain final : public StepHost {
         input_(std::make_shared<const Dataset>(std::move(input))),
         data_(input_),
         real_rows_(input_->rows()),
-        original_sizes_(CountClasses(input_->labels, {}, classes.size())),
-        sizes_(original_sizes_) {
+        whole_(options.whole),
+        original_sizes_(whole_ != nullptr ? whole_->original_sizes
+                                          : CountClasses(input_->labels, {}, classes.size())),
+        sizes_(whole_ != nullptr ? whole_->sizes : original_sizes_) {
     report_.classes = classes.names();
   }
 
@@ -55,6 +57,7 @@ class Chain final : public StepHost {
     }
     Outcome outcome;
     for (size_t index = 0; index < options_.plan.size(); ++index) {
+      if (whole_ != nullptr && whole_->step != index) continue;
       const auto start = std::chrono::steady_clock::now();
       step_ = index;
       monitor_.Set({.stage = StepName(options_.plan, index)});
@@ -72,7 +75,8 @@ class Chain final : public StepHost {
   absl::StatusOr<const Metric*> metric(std::optional<Scale> wanted) override {
     const Scale scale = wanted.value_or(options_.job.scale);
     if (!metrics_.contains(scale)) {
-      ISOCLASS_ASSIGN_OR_RETURN(Metric fitted, Metric::Fit(*input_, scale));
+      const auto summaries = whole_ != nullptr ? whole_->summaries : std::span<const Summary>();
+      ISOCLASS_ASSIGN_OR_RETURN(Metric fitted, Metric::Fit(*input_, scale, summaries));
       metrics_.emplace(scale, std::move(fitted));
     }
     return &metrics_.at(scale);
@@ -125,6 +129,7 @@ class Chain final : public StepHost {
     if (targets.empty() && !step.method->sets_own_sizes) return absl::OkStatus();
     size_t targeted = 0;
     for (const Target& target : targets) targeted += sizes_[target.label];
+    targeted = std::min(targeted, data_->rows());
     ISOCLASS_RETURN_IF_ERROR(ClaimMemory(
         StepBytes(*step.method, data_->features, data_->rows(), targeted), "its working copies"));
     if (step.method->measures) ISOCLASS_RETURN_IF_ERROR(metric(std::nullopt).status());
@@ -141,10 +146,11 @@ class Chain final : public StepHost {
                          .random = Random(options_.job.seed).Fork(index),
                          .known_neighbors = data_ == input_ ? options_.known_neighbors : nullptr},
                         *this);
-    ISOCLASS_ASSIGN_OR_RETURN(outcome, step.method->run(context));
+    ISOCLASS_ASSIGN_OR_RETURN(
+        outcome, options_.run ? options_.run(context, *step.method) : step.method->run(context));
     if (!outcome.keep.empty()) sizes_ = CountClasses(data_->labels, outcome.keep, classes_.size());
     for (const NewRows& rows : outcome.added) sizes_[rows.label] += rows.count;
-    return CheckOutputRows(Total(sizes_), options_.limits);
+    return whole_ != nullptr ? absl::OkStatus() : CheckOutputRows(Total(sizes_), options_.limits);
   }
 
   absl::StatusOr<std::vector<Target>> TargetsOf(const PlannedStep& step) {
@@ -220,6 +226,7 @@ class Chain final : public StepHost {
   // The current step's rows: real ones in input order, then added ones.
   std::shared_ptr<const Dataset> data_;
   size_t real_rows_;
+  const Whole* whole_;
   ClassCounts original_sizes_;
   // After the latest step.
   ClassCounts sizes_;

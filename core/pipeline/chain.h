@@ -1,6 +1,7 @@
 // Runs a plan's steps, one after another, on one group of rows.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -8,6 +9,7 @@
 #include "absl/status/statusor.h"
 #include "core/job/memory_meter.h"
 #include "core/job/monitor.h"
+#include "core/pipeline/part.h"
 #include "core/pipeline/plan.h"
 #include "core/pipeline/report.h"
 
@@ -22,6 +24,10 @@ struct ChainOptions {
   MemoryMeter& memory;
   // Optional: of the input, at the job's scale.
   const KnownNeighbors* known_neighbors = nullptr;
+  // Optional: the input is an excerpt of this table, and only its step runs.
+  const Whole* whole = nullptr;
+  // Optional: called in place of a method's own function.
+  std::function<absl::StatusOr<Outcome>(StepContext&, const Method&)> run;
 };
 
 struct ChainResult {

@@ -22,7 +22,8 @@ std::vector<Warning> LabelWarnings(const Classes& classes) {
 
 }  // namespace
 
-absl::StatusOr<LabelledTable> LabelledTable::Of(const Table& table, size_t most_classes) {
+absl::StatusOr<LabelledTable> LabelledTable::Of(const Table& table, size_t most_classes,
+                                                std::span<const std::string> all_labels) {
   ISOCLASS_RETURN_IF_ERROR(ValidateSchema(SchemaOf(table)));
   if (table.rows == 0) return Invalid("the table has no rows");
   if (table.rows > kMaxRows) return Invalid("the table has more than ", kMaxRows, " rows");
@@ -30,6 +31,9 @@ absl::StatusOr<LabelledTable> LabelledTable::Of(const Table& table, size_t most_
   const Column label = table.WithRole(Role::kLabel).columns.front();
   Dataset data{.features = table.WithRole(Role::kFeature)};
   ISOCLASS_ASSIGN_OR_RETURN(Classes classes, Classes::Of(label, table.rows, data.labels));
+  if (!all_labels.empty()) {
+    ISOCLASS_ASSIGN_OR_RETURN(classes, classes.Among(all_labels, data.labels));
+  }
   if (classes.size() < 2) {
     return Invalid("the label column ", Quoted(label.name()), " has only one class, ",
                    Quoted(classes.names().front()), "; it needs at least two");

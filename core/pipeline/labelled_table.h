@@ -12,8 +12,10 @@
 namespace isoclass {
 
 struct LabelledTable {
-  // Requires from two to `most_classes` classes.
-  static absl::StatusOr<LabelledTable> Of(const Table& table, size_t most_classes);
+  // Requires from two to `most_classes` classes. If `table` is taken from a larger one, they are
+  // those of `all_labels`.
+  static absl::StatusOr<LabelledTable> Of(const Table& table, size_t most_classes,
+                                          std::span<const std::string> all_labels = {});
 
   // Among two classes, the one with this label, or by default the smaller. Among more, none.
   absl::StatusOr<std::optional<ClassId>> Positive(const std::optional<std::string>& label) const;

@@ -42,9 +42,10 @@ absl::StatusOr<Output> MakeOutput(const Resampling& result, Shape shape, Monitor
 }
 
 absl::StatusOr<Output> ResampleInProcess(const Table& table, const Job& job, Shape shape,
-                                         Monitor& monitor, const TableAllocator& allocate) {
+                                         Monitor& monitor, const TableAllocator& allocate,
+                                         const Part& part) {
   return CatchingBadAlloc([&]() -> absl::StatusOr<Output> {
-    ISOCLASS_ASSIGN_OR_RETURN(const Resampling result, Resample(table, job, monitor));
+    ISOCLASS_ASSIGN_OR_RETURN(const Resampling result, Resample(table, job, monitor, {}, part));
     return MakeOutput(result, shape, monitor, allocate);
   });
 }

@@ -8,6 +8,7 @@
 #include "absl/status/statusor.h"
 #include "core/job/monitor.h"
 #include "core/pipeline/job.h"
+#include "core/pipeline/part.h"
 #include "core/pipeline/report.h"
 #include "core/table/dataset.h"
 
@@ -49,7 +50,7 @@ absl::StatusOr<Output> MakeOutput(const Resampling& result, Shape shape, Monitor
 
 // Runs `job` in this process and makes all of its rows.
 absl::StatusOr<Output> ResampleInProcess(const Table& table, const Job& job, Shape shape,
-                                         Monitor& monitor,
-                                         const TableAllocator& allocate = nullptr);
+                                         Monitor& monitor, const TableAllocator& allocate = nullptr,
+                                         const Part& part = {});
 
 }  // namespace isoclass

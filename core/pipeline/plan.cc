@@ -14,6 +14,7 @@ absl::StatusOr<const Method*> MethodOf(const Step& step) {
       Method{.name = std::string(kNoSteps),
              .direction = Direction::kClean,
              .measures = false,
+             .division = {.way = Way::kNothing},
              .run = [](StepContext&) { return absl::StatusOr<Outcome>(Outcome()); }});
   if (LooselyEqual(step.method, kNoSteps)) return &*kNothing;
   return FindMethod(step.method);

@@ -8,6 +8,7 @@
 #include "core/base/status.h"
 #include "core/job/guarded.h"
 #include "core/pipeline/chain.h"
+#include "core/pipeline/excerpt.h"
 #include "core/pipeline/labelled_table.h"
 #include "core/pipeline/working_set.h"
 #include "core/table/codebook.h"
@@ -85,11 +86,11 @@ absl::StatusOr<ChainResult> RunGroups(const Table& table, const Column& group_co
   return whole;
 }
 
-absl::StatusOr<Resampling> Run(const Table& table, const Job& job, Monitor& monitor,
-                               const Limits& limits) {
-  const auto start = std::chrono::steady_clock::now();
+absl::StatusOr<ChainResult> RunAllSteps(const Table& table, const Job& job, const Whole& whole,
+                                        Monitor& monitor, const Limits& limits, RowMask& keep) {
   ISOCLASS_ASSIGN_OR_RETURN(const Plan plan, MakePlan(job));
-  ISOCLASS_ASSIGN_OR_RETURN(LabelledTable input, LabelledTable::Of(table, limits.classes));
+  ISOCLASS_ASSIGN_OR_RETURN(LabelledTable input,
+                            LabelledTable::Of(table, limits.classes, whole.labels));
   auto& [data, classes, sizes, warnings] = input;
   ISOCLASS_RETURN_IF_ERROR(CheckLabels(plan, classes));
   if (job.strict && !warnings.empty()) return StrictError(warnings.front());
@@ -99,30 +100,53 @@ absl::StatusOr<Resampling> Run(const Table& table, const Job& job, Monitor& moni
       memory.Expect(WorkingSet(plan, data.features, classes, sizes), "the steps' working copies"));
   const ChainOptions options{.job = job, .plan = plan, .limits = limits, .memory = memory};
   const Table group = table.WithRole(Role::kGroup);
-  RowMask keep(table.rows);
+  if (group.columns.empty() && !whole.labels.empty()) {
+    return Invalid("rows of a larger table need a step to run, or a group column");
+  }
   ISOCLASS_ASSIGN_OR_RETURN(
       ChainResult result,
       group.columns.empty()
           ? RunChain(std::move(data), classes, options, monitor, keep)
           : RunGroups(table, group.columns.front(), classes, options, monitor, keep));
-  const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
   for (const Warning& warning : warnings) result.report.Add(warning);
+  return result;
+}
+
+absl::StatusOr<Resampling> Run(const Table& table, const Job& job, Monitor& monitor,
+                               const Limits& limits, const Part& part) {
+  const auto start = std::chrono::steady_clock::now();
+  const Whole whole = part.whole.value_or(Whole());
+  RowMask keep(std::min(table.rows, kMaxRows), whole.step ? 1 : 0);
+  ISOCLASS_ASSIGN_OR_RETURN(ChainResult result,
+                            whole.step ? GrowExcerpt(table, job, whole, monitor, limits)
+                                       : RunAllSteps(table, job, whole, monitor, limits, keep));
+  const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
   result.report.seconds = taken.count();
-  return Resampling(table, std::move(keep), std::move(result.added), std::move(result.report));
+  Resampling resampling(table, std::move(keep), std::move(result.added), std::move(result.report),
+                        part.added);
+  if (whole.step) {
+    ISOCLASS_RETURN_IF_ERROR(CheckOutputRows(table.rows + resampling.added_rows(), limits));
+  }
+  return resampling;
 }
 
 }  // namespace
 
-Resampling::Resampling(Table input, RowMask keep, std::vector<NewRows> added, Report report)
+Resampling::Resampling(Table input, RowMask keep, std::vector<NewRows> added, Report report,
+                       std::optional<RowRange> wanted)
     : input_(std::move(input)),
       keep_(std::move(keep)),
       added_(std::move(added)),
       report_(std::move(report)) {
-  for (const NewRows& rows : added_) ends_.push_back(added_rows() + rows.count);
+  size_t all = 0;
+  for (const NewRows& rows : added_) ends_.push_back(all += rows.count);
+  const auto [first, count] = wanted.value_or(RowRange{0, all});
+  wanted_ = {first, std::min(count, all - std::min(first, all))};
 }
 
 void Resampling::WriteAdded(size_t first, size_t count, Table& table, Lineage& lineage,
                             size_t at) const {
+  first += wanted_.first;
   Table features = table.WithRole(Role::kFeature);
   size_t part = std::ranges::upper_bound(ends_, first) - ends_.begin();
   for (size_t done = 0; done < count; ++part) {
@@ -140,8 +164,8 @@ void Resampling::WriteAdded(size_t first, size_t count, Table& table, Lineage& l
 }
 
 absl::StatusOr<Resampling> Resample(const Table& table, const Job& job, Monitor& monitor,
-                                    const Limits& limits) {
-  return Guarded(monitor, [&] { return Run(table, job, monitor, limits); });
+                                    const Limits& limits, const Part& part) {
+  return Guarded(monitor, [&] { return Run(table, job, monitor, limits, part); });
 }
 
 }  // namespace isoclass

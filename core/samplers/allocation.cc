@@ -38,12 +38,21 @@ std::vector<size_t> Split(size_t total, std::span<const double> weights) {
 }
 
 // Floyd's algorithm.
-RowMask PickDistinct(size_t count, size_t size, Random random) {
-  RowMask picked(size);
+std::vector<RowId> DrawDistinct(size_t count, size_t size, Random random) {
+  std::vector<RowId> items;
+  items.reserve(count);
+  std::vector<bool> drawn(size);
   for (size_t last = size - count; last < size; ++last) {
     const size_t item = random.Below(last + 1);
-    picked[picked[item] != 0 ? last : item] = 1;
+    items.push_back(static_cast<RowId>(drawn[item] ? last : item));
+    drawn[items.back()] = true;
   }
+  return items;
+}
+
+RowMask PickDistinct(size_t count, size_t size, Random random) {
+  RowMask picked(size);
+  for (const RowId item : DrawDistinct(count, size, random)) picked[item] = 1;
   return picked;
 }
 

@@ -15,6 +15,7 @@ namespace isoclass {
 std::vector<size_t> Split(size_t total, std::span<const double> weights);
 
 // Picks `count` of `size` items, each subset equally likely.
+std::vector<RowId> DrawDistinct(size_t count, size_t size, Random random);
 RowMask PickDistinct(size_t count, size_t size, Random random);
 
 // Equal shares; what does not divide goes to distinct items picked at random.

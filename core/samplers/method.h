@@ -8,6 +8,7 @@
 
 #include "absl/status/statusor.h"
 #include "core/job/strategy.h"
+#include "core/samplers/division.h"
 #include "core/samplers/parameters.h"
 #include "core/samplers/step_context.h"
 
@@ -36,6 +37,7 @@ struct Method {
   bool reads_only_targets = false;
   // At most how many times over it holds the rows that it reads, as doubles.
   double working_copies = 2;
+  Division division;
 
   // Exactly one of these is set. `run` is called only if some class is targeted, and an
   // over-sampler sees only the targets that have to grow.

@@ -84,7 +84,6 @@ Parameter Parameter::Flag(std::string name, std::string summary) {
 }
 
 Parameter Parameter::Neighbors(std::string name, std::string summary, int64_t standard) {
-  constexpr int64_t kMaxNeighbors = 10'000;
   return Integer(std::move(name), std::move(summary), standard, 1, kMaxNeighbors);
 }
 

@@ -16,6 +16,8 @@
 
 namespace isoclass {
 
+inline constexpr size_t kMaxNeighbors = 10'000;
+
 // A number for each of some labels.
 using ClassNumbers = std::vector<std::pair<std::string, double>>;
 

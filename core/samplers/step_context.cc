@@ -69,8 +69,9 @@ absl::StatusOr<size_t> StepContext::NeighborCount(std::string_view parameter, si
   const size_t count = std::min(asked, available);
   // Each row that may ask holds a list.
   const size_t list_bytes = count * (sizeof(RowId) + sizeof(double));
+  const size_t lists = std::min(SizeOf(label), data().rows());
   ISOCLASS_RETURN_IF_ERROR(
-      ClaimMemory(static_cast<double>(SizeOf(label) * list_bytes), "its neighbour lists"));
+      ClaimMemory(static_cast<double>(lists * list_bytes), "its neighbour lists"));
   if (count < asked) {
     ISOCLASS_RETURN_IF_ERROR(
         Warn(warning_code::kFewerNeighbors, label,

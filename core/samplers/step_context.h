@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <numeric>
 #include <optional>
 #include <span>
 #include <string>
@@ -51,7 +52,7 @@ class StepContext {
   struct Inputs {
     const Dataset& data;
     const Classes& classes;
-    // Of each class in `data`.
+    // Of each class in `data` or, if that is an excerpt, in the whole table.
     std::span<const size_t> sizes;
     // Of each class in the pipeline's input.
     std::span<const size_t> original_sizes;
@@ -71,6 +72,7 @@ class StepContext {
   const Classes& classes() const { return inputs_.classes; }
   size_t SizeOf(ClassId label) const { return inputs_.sizes[label]; }
   std::span<const size_t> sizes() const { return inputs_.sizes; }
+  size_t rows() const { return std::reduce(sizes().begin(), sizes().end()); }
   ClassId Minority() const { return MinorityOf(sizes(), inputs_.original_sizes); }
   ClassId Majority() const { return MajorityOf(sizes(), inputs_.original_sizes); }
   // What the strategy would target if the classes had other sizes.

@@ -52,6 +52,30 @@ absl::StatusOr<Classes> Classes::Of(const Column& label, size_t rows, std::vecto
   return classes;
 }
 
+absl::StatusOr<Classes> Classes::Among(std::span<const std::string> all,
+                                       std::vector<ClassId>& ids) const {
+  if (all.size() > kMaxClasses) {
+    return Invalid("there are ", all.size(), " labels; the limit is ", kMaxClasses);
+  }
+  Classes wider;
+  wider.type_ = type_;
+  for (const std::string& name : all) {
+    if (name.size() > kMaxLabelBytes || !wider.ids_.try_emplace(name, wider.size()).second) {
+      return Invalid("the label ", Quoted(name), " is listed twice, or is too long");
+    }
+    wider.names_.push_back(name);
+  }
+  std::vector<ClassId> renumbered(size());
+  for (size_t id = 0; id < size(); ++id) {
+    const auto found = wider.ids_.find(names_[id]);
+    if (found == wider.ids_.end())
+      return Invalid("the label ", Quoted(names_[id]), " is not listed");
+    renumbered[id] = found->second;
+  }
+  for (ClassId& id : ids) id = renumbered[id];
+  return wider;
+}
+
 absl::StatusOr<ClassId> Classes::Find(std::string_view text) const {
   std::string name(text);
   if (!ids_.contains(name)) {

@@ -21,6 +21,9 @@ class Classes {
   // null or fractional label, and past the limits above.
   static absl::StatusOr<Classes> Of(const Column& label, size_t rows, std::vector<ClassId>& ids);
 
+  // The classes named `all`, which must include these. Renumbers `ids` to match.
+  absl::StatusOr<Classes> Among(std::span<const std::string> all, std::vector<ClassId>& ids) const;
+
   size_t size() const { return names_.size(); }
   const std::vector<std::string>& names() const { return names_; }
 

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "core/table/table.h"
@@ -19,6 +21,14 @@ struct Moments {
   double variance = 0;
   // The first row beyond kMaxMagnitude. If there is one, the other members mean nothing.
   RowId first_excessive_row = kNoRow;
+};
+
+// A numeric column of a table that is not at hand.
+struct Summary {
+  Moments moments;
+  bool has_nulls = false;
+  // What to call a row that is beyond kMaxMagnitude, if there is one.
+  std::optional<std::string> excessive_row;
 };
 
 // One entry a column, left at its defaults for a categorical one. The same at any thread count.

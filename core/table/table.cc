@@ -145,7 +145,7 @@ size_t Table::RowBytes() const {
   return bytes;
 }
 
-absl::Status ValidateSchema(std::span<const Field> fields) {
+absl::Status ValidateSchema(std::span<const Field> fields, bool needs_label) {
   if (fields.size() > kMaxColumns) {
     return Invalid("the table has ", fields.size(), " columns; the limit is ", kMaxColumns);
   }
@@ -155,7 +155,8 @@ absl::Status ValidateSchema(std::span<const Field> fields) {
       return Invalid("two columns are named ", Quoted(field.name));
     }
   }
-  if (const auto labels = std::ranges::count(fields, Role::kLabel, &Field::role); labels != 1) {
+  const auto labels = std::ranges::count(fields, Role::kLabel, &Field::role);
+  if (labels > 1 || (labels == 0 && needs_label)) {
     return Invalid("exactly one column must be the label, but ", labels, " are");
   }
   if (const auto groups = std::ranges::count(fields, Role::kGroup, &Field::role); groups > 1) {

@@ -64,8 +64,8 @@ struct Table {
   size_t RowBytes() const;
 };
 
-// Requires distinct names, one label and at most one group.
-absl::Status ValidateSchema(std::span<const Field> fields);
+// Requires distinct names, at most one label and at most one group.
+absl::Status ValidateSchema(std::span<const Field> fields, bool needs_label = true);
 
 std::vector<Field> SchemaOf(const Table& table);
 

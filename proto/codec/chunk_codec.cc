@@ -64,7 +64,7 @@ SchemaMessage EncodeSchema(const Table& table) {
   return columns;
 }
 
-absl::StatusOr<std::vector<Field>> DecodeSchema(const SchemaMessage& columns) {
+absl::StatusOr<std::vector<Field>> DecodeSchema(const SchemaMessage& columns, bool needs_label) {
   std::vector<Field> fields;
   for (const v1::Column& column : columns) {
     const auto refuse = [&](std::string_view member) {
@@ -80,7 +80,7 @@ absl::StatusOr<std::vector<Field>> DecodeSchema(const SchemaMessage& columns) {
                       .role = static_cast<Role>(std::max<int>(column.role(), 1) - 1),
                       .categorical = column.categorical()});
   }
-  ISOCLASS_RETURN_IF_ERROR(AtField(ValidateSchema(fields), "header.columns"));
+  ISOCLASS_RETURN_IF_ERROR(AtField(ValidateSchema(fields, needs_label), "header.columns"));
   return fields;
 }
 

@@ -19,7 +19,7 @@ inline constexpr size_t kChunkBytes = size_t{1} << 20;
 using SchemaMessage = google::protobuf::RepeatedPtrField<v1::Column>;
 
 SchemaMessage EncodeSchema(const Table& table);
-absl::StatusOr<std::vector<Field>> DecodeSchema(const SchemaMessage& columns);
+absl::StatusOr<std::vector<Field>> DecodeSchema(const SchemaMessage& columns, bool needs_label);
 
 // How many rows of `table` make a chunk, with their lineage.
 size_t RowsPerChunk(const Table& table);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "proto/codec/job_codec.h"
+#include "proto/codec/part_codec.h"
 #include "proto/codec/plain_codec.h"
 #include "proto/codec/status_codec.h"
 
@@ -51,18 +52,19 @@ absl::Status UploadDecoder::AddHeader(const v1::Header& header) {
   ISOCLASS_RETURN_IF_ERROR(AtField(job.status(), "header.job"));
   ISOCLASS_ASSIGN_OR_RETURN(plan_, PlanOf(*job));
   upload_.job = *std::move(job);
+  upload_.part = DecodePart(header);
   upload_.changes_only = header.changes_only();
   return absl::OkStatus();
 }
 
 absl::Status UploadDecoder::AddSchema(const SchemaMessage& columns,
-                                      std::optional<uint64_t> row_count) {
+                                      std::optional<uint64_t> row_count, bool needs_label) {
   if (std::exchange(has_header_, true)) return InvalidField("header", "it was sent twice");
   if (static_cast<size_t>(columns.size()) > limits_.columns) {
     return InvalidField("header.columns", "the table has ", columns.size(),
                         " columns; the limit is ", limits_.columns);
   }
-  ISOCLASS_ASSIGN_OR_RETURN(std::vector<Field> fields, DecodeSchema(columns));
+  ISOCLASS_ASSIGN_OR_RETURN(std::vector<Field> fields, DecodeSchema(columns, needs_label));
   strings_.resize(fields.size());
   for (size_t j = 0; j < fields.size(); ++j) {
     ISOCLASS_RETURN_IF_ERROR(CheckString(fields[j].name, "header.columns"));
@@ -103,8 +105,6 @@ absl::Status UploadDecoder::AddChunk(const v1::Chunk& chunk) {
 absl::Status UploadDecoder::AddPlain(const v1::PlainRows& plain) {
   Table& table = upload_.table;
   ISOCLASS_RETURN_IF_ERROR(CheckForm(/*plain=*/true));
-  row_bytes_ = table.columns.size();
-  for (const Column& column : table.columns) row_bytes_ += CellBytes(column.type());
   ISOCLASS_RETURN_IF_ERROR(MakeRoom(plain.rows_size(), "plain.rows"));
   absl::Status strings_fit;
   ISOCLASS_RETURN_IF_ERROR(
@@ -121,7 +121,11 @@ absl::Status UploadDecoder::AddPlain(const v1::PlainRows& plain) {
 
 absl::Status UploadDecoder::CheckForm(bool plain) {
   if (!has_header_) return InvalidField("header", "the first message must be the header");
-  if (!std::exchange(has_form_, true)) upload_.plain = plain;
+  if (!std::exchange(has_form_, true)) {
+    upload_.plain = plain;
+    // Any plain cell may be null.
+    if (plain) row_bytes_ += upload_.table.columns.size();
+  }
   if (upload_.plain == plain) return absl::OkStatus();
   return InvalidField(plain ? "plain" : "chunk", "a call cannot mix chunks and plain rows");
 }

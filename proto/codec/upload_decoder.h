@@ -9,6 +9,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/status/statusor.h"
 #include "core/job/limits.h"
+#include "core/pipeline/part.h"
 #include "core/pipeline/plan.h"
 #include "core/table/table.h"
 #include "isoclass/v1/service.pb.h"
@@ -19,6 +20,7 @@ namespace isoclass {
 struct Upload {
   Table table;
   Job job;
+  Part part;
   bool changes_only = false;
   // Whether the rows came in the plain form.
   bool plain = false;
@@ -43,9 +45,10 @@ class UploadDecoder {
 
   // For requests of other types that have the same parts.
   template <typename Header>
-  absl::Status AddSchemaOf(const Header& header) {
+  absl::Status AddSchemaOf(const Header& header, bool needs_label = true) {
     return AddSchema(header.columns(),
-                     header.has_row_count() ? std::optional(header.row_count()) : std::nullopt);
+                     header.has_row_count() ? std::optional(header.row_count()) : std::nullopt,
+                     needs_label);
   }
   static absl::Status NoPartError();
   absl::Status AddChunk(const v1::Chunk& chunk);
@@ -71,7 +74,8 @@ class UploadDecoder {
   };
 
   absl::Status AddHeader(const v1::Header& header);
-  absl::Status AddSchema(const SchemaMessage& columns, std::optional<uint64_t> row_count);
+  absl::Status AddSchema(const SchemaMessage& columns, std::optional<uint64_t> row_count,
+                         bool needs_label);
   absl::Status CheckForm(bool plain);
   absl::Status CheckString(std::string_view text, std::string_view field) const;
   absl::Status ReserveTable() const;

@@ -133,8 +133,9 @@ absl::Status RunStream(const Input& input) {
   }
   ISOCLASS_ASSIGN_OR_RETURN(const Upload upload, std::move(decoder).Finish());
   Monitor monitor;
-  ISOCLASS_ASSIGN_OR_RETURN(Resampling result, Resample(upload.table, upload.job, monitor,
-                                                        {.output_rows = 2000, .reserve = Modest}));
+  ISOCLASS_ASSIGN_OR_RETURN(Resampling result,
+                            Resample(upload.table, upload.job, monitor,
+                                     {.output_rows = 2000, .reserve = Modest}, upload.part));
   ReplyEncoder reply(std::move(result), upload.changes_only, upload.plain);
   v1::ResampleResponse response;
   while (!reply.done()) reply.Next(response);

@@ -7,8 +7,12 @@ best = isoclass.tune(table, label="label", metric="f1", model="logistic")
 best.steps, best.threshold, best.leaderboard
 """
 
+import importlib
+from types import ModuleType
+
 from isoclass._backends.server import Server
 from isoclass._evaluate import Evaluation, evaluate
+from isoclass._neighbors import Neighbors, neighbors
 from isoclass._progress import Progress
 from isoclass._resample import Result, resample
 from isoclass._subsets import subsets
@@ -40,6 +44,7 @@ __all__ = [
     "IsoclassError",
     "IsoclassWarning",
     "NativeMissingError",
+    "Neighbors",
     "Progress",
     "Report",
     "Result",
@@ -51,9 +56,17 @@ __all__ = [
     "class_weights",
     "correct_priors",
     "evaluate",
+    "neighbors",
     "resample",
     "row_weights",
     "scale_pos_weight",
     "subsets",
     "tune",
 ]
+
+
+def __getattr__(name: str) -> ModuleType:
+    # On demand, as it needs PySpark.
+    if name == "spark":
+        return importlib.import_module("isoclass.spark")
+    raise AttributeError(f"module 'isoclass' has no attribute {name!r}")

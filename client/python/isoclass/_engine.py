@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from isoclass._backends.base import Backend, Job, Output, Profile, RoleChoice, RoleOptions
+from isoclass._backends.parts import Part
 from isoclass._column import Array, Column
 from isoclass._tables.detect import frame_of
 from isoclass._tables.frame import Frame
@@ -17,6 +18,7 @@ from isoclass.errors import InvalidArgumentError, IsoclassWarning, TooLargeError
 from isoclass.report import ColumnReport
 
 MAX_ROWS = 2**31 - 1
+_ALONE = Part()
 
 Names = str | int | Iterable[Hashable]
 
@@ -136,12 +138,12 @@ def _count_to_a_repeat(values: Array) -> int:
     return distinct if distinct < len(head) else len(np.unique(values))
 
 
-def run(prepared: Prepared, job: Job, backend: Backend) -> tuple[Any, Output]:
+def run(prepared: Prepared, job: Job, backend: Backend, part: Part = _ALONE) -> tuple[Any, Output]:
     """The resampled table, and what the back end said about it."""
     frame = prepared.frame
 
     try:
-        output = backend.resample(list(prepared.columns.values()), job, prepared.allocate)
+        output = backend.resample(list(prepared.columns.values()), job, part, prepared.allocate)
     except MemoryError as error:
         raise TooLargeError(f"there is not enough memory for the result: {error}") from None
     made = dict(zip(prepared.columns, output.columns, strict=True))

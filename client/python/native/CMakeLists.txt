@@ -16,7 +16,7 @@ set_source_files_properties(${runtime} PROPERTIES COMPILE_OPTIONS "-w;-fno-stric
 function(add_native_module target python folder)
   ask_python(${python} "sysconfig.get_path('include')" headers)
   ask_python(${python} "sysconfig.get_config_var('EXT_SUFFIX')" suffix)
-  add_library(${target} MODULE ${ARGN} arrays.cc arrow_import.cc module.cc tuning.cc
+  add_library(${target} MODULE ${ARGN} arrays.cc arrow_import.cc module.cc parts.cc tuning.cc
     watched_job.cc ${runtime})
   set_target_properties(${target} PROPERTIES
     PREFIX "" OUTPUT_NAME isoclass_native SUFFIX ${suffix}

@@ -76,11 +76,4 @@ Table ViewTableLike(const Table& model, nb::handle columns) {
   return table;
 }
 
-nb::object ToArray(std::vector<RowId> rows) {
-  auto* held = new std::vector<RowId>(std::move(rows));
-  const nb::capsule owner(held,
-                          [](void* p) noexcept { delete static_cast<std::vector<RowId>*>(p); });
-  return nb::ndarray<nb::numpy, RowId, nb::ndim<1>>(held->data(), {held->size()}, owner).cast();
-}
-
 }  // namespace isoclass::python

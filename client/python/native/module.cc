@@ -8,6 +8,7 @@
 
 #include "client/python/native/arrays.h"
 #include "client/python/native/conversions.h"
+#include "client/python/native/parts.h"
 #include "client/python/native/tuning.h"
 #include "client/python/native/watched_job.h"
 #include "core/pipeline/output.h"
@@ -74,22 +75,20 @@ nb::dict ToDict(Output output) {
   return made;
 }
 
-nb::dict ResampleColumns(nb::handle columns, nb::handle given, int threads, nb::handle allocate,
-                         nb::handle tick) {
+nb::dict ResampleColumns(nb::handle columns, nb::handle given, nb::handle of, int threads,
+                         nb::handle allocate, nb::handle tick) {
   const Table table = ViewTable(columns);
   const Job job = ToJob(given);
+  const Part part = ToPart(of);
   nb::object destination;
   const TableAllocator allocate_in_python = [&](size_t rows) {
     const nb::gil_scoped_acquire held;
     destination = allocate(rows);
     return ViewTableLike(table, destination);
   };
-  absl::StatusOr<Output> output;
-  RunWatched(threads, tick, [&](Monitor& monitor) {
-    output = ResampleInProcess(table, job, Shape::kWholeTable, monitor, allocate_in_python);
-  });
-  if (!output.ok()) throw Error(output.status());
-  nb::dict made = ToDict(*std::move(output));
+  nb::dict made = ToDict(Watched(threads, tick, [&](Monitor& monitor) {
+    return ResampleInProcess(table, job, Shape::kWholeTable, monitor, allocate_in_python, part);
+  }));
   made["columns"] = destination;
   return made;
 }
@@ -102,5 +101,6 @@ NB_MODULE(isoclass_native, module) {  // NOLINT(performance-unnecessary-value-pa
   const nanobind::exception<isoclass::python::Error> error(module, "Error");
   module.def("choose_roles", &isoclass::python::ChooseRolesFor);
   module.def("resample", &isoclass::python::ResampleColumns);
+  isoclass::python::DefineParts(module);
   isoclass::python::DefineTuning(module);
 }

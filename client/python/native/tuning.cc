@@ -18,13 +18,6 @@ namespace {
 
 namespace nb = nanobind;
 
-template <typename Job>
-auto Watched(int threads, nb::handle tick, const Job& job) {
-  std::invoke_result_t<Job, Monitor&> result;
-  RunWatched(threads, tick, [&](Monitor& monitor) { result = job(monitor); });
-  return ValueOrThrow(std::move(result));
-}
-
 TuneJob ToTuneJob(nb::handle job) {
   return {.metric = Get<std::string>(job, "metric"),
           .model = Get<std::string>(job, "model"),

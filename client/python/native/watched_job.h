@@ -2,6 +2,7 @@
 #pragma once
 
 #include "absl/functional/function_ref.h"
+#include "client/python/native/conversions.h"
 #include "core/job/monitor.h"
 #include "nanobind/nanobind.h"
 
@@ -11,5 +12,13 @@ namespace isoclass::python {
 // threads (0 for one a processor). Meanwhile this one calls `tick(stage, done, total)` ten times a
 // second. An exception from `tick` or a signal handler cancels the job, and is then rethrown.
 void RunWatched(int threads, nanobind::handle tick, absl::FunctionRef<void(Monitor&)> job);
+
+// The same for a `job` that returns a StatusOr, whose error is thrown.
+template <typename Job>
+auto Watched(int threads, nanobind::handle tick, const Job& job) {
+  std::invoke_result_t<Job, Monitor&> result;
+  RunWatched(threads, tick, [&](Monitor& monitor) { result = job(monitor); });
+  return ValueOrThrow(std::move(result));
+}
 
 }  // namespace isoclass::python

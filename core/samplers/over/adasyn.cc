@@ -26,6 +26,7 @@ Method methods::Adasyn() {
       .direction = Direction::kOver,
       .parameters = {Parameter::Neighbors(
           "n_neighbors", "Nearest rows that weight a row, and among which a partner is drawn.", 5)},
+      .division = {.way = Way::kGrow, .neighbors = {"n_neighbors"}},
       .run = Run};
 }
 

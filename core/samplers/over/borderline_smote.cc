@@ -70,6 +70,7 @@ Method methods::BorderlineSmote() {
                                             "classes, less than half-way.",
                                             1, 1, 2),
                          KNeighborsParameter(), MNeighborsParameter()},
+          .division = {.way = Way::kGrow, .neighbors = {"m_neighbors", "k_neighbors"}},
           .run = Run};
 }
 

@@ -109,6 +109,7 @@ Method methods::Crossover() {
                            "of their class."),
            Parameter::Neighbors("k_neighbors",
                                 "For the smote rows that make up for too few such children.", 5)},
+      .division = {.way = Way::kGrow, .only_with = {"knn_filter", {"false"}}},
       .run = Run};
 }
 

@@ -30,6 +30,7 @@ Method methods::FocusedOver() {
           .notes = "The idea is the paper's; the rule for what is near the border is ours.",
           .parameters = {Parameter::Neighbors(
               "m_neighbors", "Nearest rows among which another class must appear.", 10)},
+          .division = {.way = Way::kGrow, .neighbors = {"m_neighbors"}},
           .run = Run};
 }
 

@@ -83,6 +83,7 @@ Method methods::Gmm() {
                          "fit_on",
                          "Fit to all rows, or to the class alone and draw from every component.",
                          {"all", "class"})},
+      .division = {.way = Way::kGrow, .only_with = {"fit_on", {"class"}}},
       .run = Run};
 }
 

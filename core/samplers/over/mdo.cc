@@ -102,6 +102,7 @@ Method methods::Mdo() {
                          "min_same",
                          "How many of those must be of its class for a row to take part.", 2, 1,
                          10'000)},
+      .division = {.way = Way::kGrow, .neighbors = {"k_neighbors"}},
       .run = Run};
 }
 

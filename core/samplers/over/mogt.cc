@@ -51,6 +51,7 @@ Method methods::Mogt() {
                                        1e-4, 0, 1e6),
                      Parameter::Number("reg", "Added to each variance.", 1e-6, 1e-100, 1e100)},
       .reads_only_targets = true,
+      .division = {.way = Way::kGrow},
       .run = Run};
 }
 

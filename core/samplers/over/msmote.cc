@@ -36,6 +36,7 @@ Method methods::Msmote() {
           "are. Noise rows stay in the output.",
       .parameters = {Parameter::Neighbors(
           "k_neighbors", "Nearest rows that judge a row, and among which a partner is drawn.", 5)},
+      .division = {.way = Way::kGrow, .neighbors = {"k_neighbors"}},
       .run = Run};
 }
 

@@ -134,6 +134,7 @@ Method methods::Ohit() {
                              std::nullopt, 1, 100)},
       .reads_only_targets = true,
       .working_copies = 6,
+      .division = {.way = Way::kGrow},
       .run = Run};
 }
 

@@ -53,6 +53,7 @@ Method methods::PolynomFitSmote() {
           .parameters = {Parameter::Choice(
               "topology", "Towards the mean, or towards any other row.", {"star", "mesh"})},
           .reads_only_targets = true,
+          .division = {.way = Way::kGrow},
           .run = Run};
 }
 

@@ -216,6 +216,7 @@ Method methods::Racog() {
                      Parameter::Integer("lag", "Sweeps between two rows of a chain.", 20, 1,
                                         10'000),
                      BinsParameter()},
+      .division = {.way = Way::kGrow},
       .run = [](StepContext& step) { return InterpolateEachClass(step, GrowByRacog); }};
 }
 

@@ -14,7 +14,7 @@ std::vector<double> KernelDeviations(const Growth& growth, double shrinkage) {
   const Table& features = growth.rows.pool->features;
   const auto dimensions = static_cast<double>(std::ranges::count_if(
       features.columns, [](const Column& column) { return column.field().is_numeric(); }));
-  const auto rows = static_cast<double>(growth.step.data().rows());
+  const auto rows = static_cast<double>(growth.step.rows());
   const double bandwidth = std::pow(4 / ((dimensions + 2) * rows), 1 / (dimensions + 4));
   std::vector<double> deviations;
   for (const Moments& moments : MomentsOf(features)) {
@@ -49,6 +49,7 @@ Method methods::RandomOver() {
                           .max = 1000}},
           .measures = false,
           .reads_only_targets = true,
+          .division = {.way = Way::kGrow},
           .run = Run};
 }
 

@@ -53,6 +53,7 @@ Method methods::SafeLevelSmote() {
           .parameters = {Parameter::Neighbors(
               "k_neighbors",
               "Nearest rows that set a row's safe level, and among which a partner is drawn.", 5)},
+          .division = {.way = Way::kGrow, .neighbors = {"k_neighbors"}},
           .run = Run};
 }
 

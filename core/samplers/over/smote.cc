@@ -18,6 +18,7 @@ Method methods::Smote() {
           .direction = Direction::kOver,
           .parameters = {KNeighborsParameter()},
           .reads_only_targets = true,
+          .division = {.way = Way::kGrow},
           .run = Run};
 }
 

@@ -82,6 +82,7 @@ Method methods::SmoteNc() {
           .direction = Direction::kOver,
           .parameters = {KNeighborsParameter()},
           .reads_only_targets = true,
+          .division = {.way = Way::kGrow},
           .run = Run};
 }
 

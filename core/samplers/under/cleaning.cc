@@ -17,8 +17,17 @@ absl::StatusOr<Cleaning::Pass> Cleaning::Remove(std::span<const RowId> condemned
   const std::vector<ClassId>& labels = step_.data().labels;
   std::vector<size_t> losses(sizes_.size());
   for (const RowId row : condemned) ++losses[labels[row]];
+  const std::vector<size_t> before = sizes_;
+  ISOCLASS_ASSIGN_OR_RETURN(const Pass pass, Settle(losses, targets));
+  for (const RowId row : condemned) {
+    if (sizes_[labels[row]] < before[labels[row]]) present_[row] = 0;
+  }
+  return pass;
+}
+
+absl::StatusOr<Cleaning::Pass> Cleaning::Settle(std::span<const size_t> losses,
+                                                std::span<const Target> targets) {
   Pass pass;
-  std::vector<bool> loses(sizes_.size());
   for (const Target& target : targets) {
     const size_t lost = losses[target.label];
     if (lost == sizes_[target.label]) {
@@ -27,12 +36,8 @@ absl::StatusOr<Cleaning::Pass> Cleaning::Remove(std::span<const RowId> condemned
                                           "would have lost every row, so it stays as it was"));
       continue;
     }
-    loses[target.label] = true;
     sizes_[target.label] -= lost;
     pass.removed += lost;
-  }
-  for (const RowId row : condemned) {
-    if (loses[labels[row]]) present_[row] = 0;
   }
   return pass;
 }

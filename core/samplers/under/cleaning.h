@@ -26,6 +26,9 @@ class Cleaning {
   // vanish loses none of them, with a warning.
   absl::StatusOr<Pass> Remove(std::span<const RowId> condemned, std::span<const Target> targets);
 
+  // The same for the sizes alone, given how many rows of each class are condemned.
+  absl::StatusOr<Pass> Settle(std::span<const size_t> losses, std::span<const Target> targets);
+
   // Warns about each class that has lost over half of its rows.
   absl::StatusOr<Outcome> Finish() &&;
 

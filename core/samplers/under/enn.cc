@@ -12,11 +12,16 @@ namespace {
 
 bool ByVote(const StepContext& step) { return step.arguments().Choice("kind_sel") == "mode"; }
 
-absl::StatusOr<Outcome> RunOnce(StepContext& step) {
+absl::StatusOr<Scores> Condemn(StepContext& step) {
   ISOCLASS_ASSIGN_OR_RETURN(const size_t k, step.NeighborCount("n_neighbors"));
-  ISOCLASS_ASSIGN_OR_RETURN(const std::vector<RowId> condemned,
+  ISOCLASS_ASSIGN_OR_RETURN(std::vector<RowId> condemned,
                             Editing(step, ByVote(step)).Condemned(step.RowsOf(step.targets()), k));
-  return RemoveRows(step, condemned);
+  return Scores{.rows = std::move(condemned)};
+}
+
+absl::StatusOr<Outcome> RunOnce(StepContext& step) {
+  ISOCLASS_ASSIGN_OR_RETURN(const Scores condemned, Condemn(step));
+  return RemoveRows(step, condemned.rows);
 }
 
 absl::StatusOr<Outcome> RunRepeatedly(StepContext& step) {
@@ -52,6 +57,7 @@ Method methods::Enn() {
           .notes = "The defaults are imbalanced-learn's; Wilson's own rule is mode on every class.",
           .direction = Direction::kClean,
           .parameters = EditingParameters(),
+          .division = {.way = Way::kClean, .neighbors = {"n_neighbors"}, .score = Condemn},
           .run = RunOnce};
 }
 

@@ -17,7 +17,8 @@ namespace {
 
 constexpr double kUnranked = std::numeric_limits<double>::infinity();
 
-// Ranks the rows of one class by the sum of their distances to k of the `references`.
+// Ranks the rows of one class by the sum of their distances to k of the `references`. Only the
+// lowest `count` scores need be exact.
 struct Ranking {
   // Writes the sum for the k nearest to scores[row].
   absl::Status ScoreNearest(const ReferenceSearch& search, std::span<const RowId> queries,
@@ -64,7 +65,7 @@ double Highest(std::span<const double> scores, const RowMask& among) {
 
 // A sample bounds the score that a row needs, and a row without any reference within a k-th of that
 // cannot have it, which a search finds out quickly.
-absl::StatusOr<RowMask> NearestToNearest(const Ranking& ranking) {
+absl::StatusOr<std::vector<double>> NearestToNearest(const Ranking& ranking) {
   const size_t size = ranking.rows.size();
   const ReferenceSearch search({ranking.metric, ranking.references}, {}, size, ranking.monitor);
   const auto stride =
@@ -83,7 +84,7 @@ absl::StatusOr<RowMask> NearestToNearest(const Ranking& ranking) {
   const std::vector<RowId> hopeful =
       Pick(rest, RowsWhere(rest.size(), [&](RowId i) { return any.all[i].row != kNoRow; }));
   ISOCLASS_RETURN_IF_ERROR(ranking.ScoreNearest(search, hopeful, scores));
-  return KeepLowest(scores, ranking.count);
+  return scores;
 }
 
 // The references that are most often the farthest from a sample of rows, then the others.
@@ -105,7 +106,7 @@ Points OutermostFirst(const Ranking& ranking) {
 
 // Some references already give a lower bound on a row's score. The rows with the best bounds are
 // scored in full, and every other row is dropped as soon as it passes the worst of those.
-absl::StatusOr<RowMask> NearestToFarthest(const Ranking& ranking) {
+absl::StatusOr<std::vector<double>> NearestToFarthest(const Ranking& ranking) {
   const Points ordered = OutermostFirst(ranking);
   std::vector<double> scores(ranking.rows.size());
   const auto score = [&](std::span<const RowId> rows, size_t considered, double bound) {
@@ -123,7 +124,7 @@ absl::StatusOr<RowMask> NearestToFarthest(const Ranking& ranking) {
       RowsWhere(scores.size(), [&](RowId row) { return likely[row] == 0 && scores[row] <= bound; }),
       ordered.size(), bound);
   ISOCLASS_RETURN_IF_ERROR(ranking.monitor.Check());
-  return KeepLowest(scores, ranking.count);
+  return scores;
 }
 
 absl::StatusOr<RowMask> FarthestOfShortlist(StepContext& step, ClassId label,
@@ -160,22 +161,58 @@ Ranking RankingOf(StepContext& step, const Target& target, const Points& referen
           target.size};
 }
 
+Points MinorityPoints(StepContext& step) {
+  return step.metric().Load(step.data().features, step.RowsOf(step.Minority()));
+}
+
+absl::StatusOr<Ranking> AgainstMinority(StepContext& step, const Target& target,
+                                        const Points& minority) {
+  ISOCLASS_ASSIGN_OR_RETURN(const size_t k,
+                            step.NeighborCount("n_neighbors", minority.size(), target.label));
+  return RankingOf(step, target, minority, k);
+}
+
+absl::StatusOr<std::vector<double>> ScoresOf(const Ranking& ranking, size_t version) {
+  return version == 1 ? NearestToNearest(ranking) : NearestToFarthest(ranking);
+}
+
 absl::StatusOr<Outcome> RunNearMiss(StepContext& step) {
-  const Points minority = step.metric().Load(step.data().features, step.RowsOf(step.Minority()));
+  const Points minority = MinorityPoints(step);
   const size_t version = step.arguments().Count("version");
   return ShrinkEachClass(step, [&](const Target& target, Outcome&) -> absl::StatusOr<RowMask> {
-    ISOCLASS_ASSIGN_OR_RETURN(const size_t k,
-                              step.NeighborCount("n_neighbors", minority.size(), target.label));
-    const Ranking ranking = RankingOf(step, target, minority, k);
+    ISOCLASS_ASSIGN_OR_RETURN(const Ranking ranking, AgainstMinority(step, target, minority));
     if (version == 3) return FarthestOfShortlist(step, target.label, ranking);
-    return version == 1 ? NearestToNearest(ranking) : NearestToFarthest(ranking);
+    ISOCLASS_ASSIGN_OR_RETURN(const auto scores, ScoresOf(ranking, version));
+    return KeepLowest(scores, target.size);
   });
 }
 
+// The rows of an excerpt that could be among those that stay.
+absl::StatusOr<Scores> ScoreNearMiss(StepContext& step) {
+  const Points minority = MinorityPoints(step);
+  Scores best;
+  for (const Target& target : step.targets()) {
+    const std::span<const RowId> rows = step.RowsOf(target.label);
+    const size_t count = std::min(target.size, rows.size());
+    if (count == 0 || target.size == step.SizeOf(target.label)) continue;
+    ISOCLASS_ASSIGN_OR_RETURN(const Ranking ranking,
+                              AgainstMinority(step, {target.label, count}, minority));
+    ISOCLASS_ASSIGN_OR_RETURN(const auto scores,
+                              ScoresOf(ranking, step.arguments().Count("version")));
+    for (const RowId i : RowsIn(KeepLowest(scores, count))) {
+      best.rows.push_back(rows[i]);
+      best.values.push_back(scores[i]);
+    }
+  }
+  return best;
+}
+
 absl::StatusOr<Outcome> RunFocused(StepContext& step) {
-  return ShrinkEachClass(step, [&](const Target& target, Outcome&) {
+  return ShrinkEachClass(step, [&](const Target& target, Outcome&) -> absl::StatusOr<RowMask> {
     const Points others = step.metric().Load(step.data().features, step.RowsNotOf(target.label));
-    return NearestToNearest(RankingOf(step, target, others, 1));
+    ISOCLASS_ASSIGN_OR_RETURN(const auto scores,
+                              NearestToNearest(RankingOf(step, target, others, 1)));
+    return KeepLowest(scores, target.size);
   });
 }
 
@@ -197,6 +234,10 @@ Method methods::NearMiss() {
            Parameter::Neighbors("n_neighbors", "Minority rows in that mean.", 3),
            Parameter::Neighbors("n_neighbors_ver3",
                                 "Rows that each minority row shortlists in version 3.", 3)},
+      .division = {.way = Way::kRank,
+                   .neighbors = {"n_neighbors"},
+                   .only_with = {"version", {"1", "2"}},
+                   .score = ScoreNearMiss},
       .run = RunNearMiss};
 }
 

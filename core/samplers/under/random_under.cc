@@ -4,30 +4,34 @@
 namespace isoclass {
 namespace {
 
-// The first draw of a row keeps it, and each further draw adds a copy.
-RowMask DrawWithReplacement(StepContext& step, const Target& target, Outcome& outcome) {
-  const std::span<const RowId> members = step.RowsOf(target.label);
+// With replacement, the first draw of a row keeps it, and each further draw adds a copy.
+Draws Draw(const StepContext& step, const Target& target) {
+  const size_t size = step.SizeOf(target.label);
   Random random = step.RandomFor(target.label);
-  RowMask picked(members.size());
-  std::vector<RowId> repeats;
-  for (size_t draw = 0; draw < target.size; ++draw) {
-    const size_t i = random.Below(members.size());
-    if (std::exchange(picked[i], 1) != 0) repeats.push_back(members[i]);
+  if (!step.arguments().Flag("replacement")) {
+    return {.label = target.label, .kept = DrawDistinct(target.size, size, random)};
   }
-  outcome.added.push_back(CopiesOf(std::make_shared<Dataset>(step.data().Take(repeats)),
-                                   AllRows(repeats.size()), target.label));
-  return picked;
+  Draws draws{.label = target.label};
+  std::vector<bool> drawn(size);
+  for (size_t draw = 0; draw < target.size; ++draw) {
+    const size_t place = random.Below(size);
+    (drawn[place] ? draws.repeats : draws.kept).push_back(static_cast<RowId>(place));
+    drawn[place] = true;
+  }
+  return draws;
 }
 
 absl::StatusOr<Outcome> Run(StepContext& step) {
   Outcome outcome{.keep = RowMask(step.data().rows(), 1)};
   for (const Target& target : step.targets()) {
     const std::span<const RowId> members = step.RowsOf(target.label);
-    const RowMask picked =
-        step.arguments().Flag("replacement")
-            ? DrawWithReplacement(step, target, outcome)
-            : PickDistinct(target.size, members.size(), step.RandomFor(target.label));
-    for (size_t i = 0; i < members.size(); ++i) outcome.keep[members[i]] = picked[i];
+    const Draws draws = Draw(step, target);
+    for (const RowId row : members) outcome.keep[row] = 0;
+    for (const RowId place : draws.kept) outcome.keep[members[place]] = 1;
+    if (draws.repeats.empty()) continue;
+    outcome.added.push_back(
+        CopiesOf(std::make_shared<Dataset>(step.data().Take(Pick(members, draws.repeats))),
+                 AllRows(draws.repeats.size()), target.label));
   }
   return outcome;
 }
@@ -42,6 +46,7 @@ Method methods::RandomUnder() {
                                          "Whether a row may be drawn again; a repeat is an added "
                                          "row.")},
           .measures = false,
+          .division = {.way = Way::kDraw, .draw = Draw},
           .run = Run};
 }
 

@@ -5,9 +5,14 @@
 namespace isoclass {
 namespace {
 
+absl::StatusOr<Scores> Condemn(StepContext& step) {
+  ISOCLASS_ASSIGN_OR_RETURN(std::vector<RowId> linked, TomekLinkedRows(step, step.data()));
+  return Scores{.rows = std::move(linked)};
+}
+
 absl::StatusOr<Outcome> Run(StepContext& step) {
-  ISOCLASS_ASSIGN_OR_RETURN(const std::vector<RowId> linked, TomekLinkedRows(step, step.data()));
-  return RemoveRows(step, linked);
+  ISOCLASS_ASSIGN_OR_RETURN(const Scores linked, Condemn(step));
+  return RemoveRows(step, linked.rows);
 }
 
 }  // namespace
@@ -17,6 +22,7 @@ Method methods::TomekLinks() {
           .summary = "Removes rows of different classes that are each other's nearest row.",
           .citation = "Tomek 1976",
           .direction = Direction::kClean,
+          .division = {.way = Way::kClean, .mutual = true, .score = Condemn},
           .run = Run};
 }
 

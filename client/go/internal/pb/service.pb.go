@@ -197,7 +197,11 @@ type Header struct {
 	// If known. It saves copying, and a stream of another length is an error.
 	RowCount *uint64 `protobuf:"varint,3,opt,name=row_count,json=rowCount,proto3,oneof" json:"row_count,omitempty"`
 	// For a client that still holds its input: names the rows that stay rather than sending them.
-	ChangesOnly   bool `protobuf:"varint,4,opt,name=changes_only,json=changesOnly,proto3" json:"changes_only,omitempty"`
+	ChangesOnly bool `protobuf:"varint,4,opt,name=changes_only,json=changesOnly,proto3" json:"changes_only,omitempty"`
+	// If the rows are taken from a larger table.
+	Whole *Whole `protobuf:"bytes,5,opt,name=whole,proto3" json:"whole,omitempty"`
+	// Which of the added rows to send; by default all. The report still counts all.
+	Added         *RowRange `protobuf:"bytes,6,opt,name=added,proto3" json:"added,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -258,6 +262,20 @@ func (x *Header) GetChangesOnly() bool {
 		return x.ChangesOnly
 	}
 	return false
+}
+
+func (x *Header) GetWhole() *Whole {
+	if x != nil {
+		return x.Whole
+	}
+	return nil
+}
+
+func (x *Header) GetAdded() *RowRange {
+	if x != nil {
+		return x.Added
+	}
+	return nil
 }
 
 // One message of a reply. Skip a part that you do not know.
@@ -1405,6 +1423,596 @@ func (*EvaluateResponse_Progress) isEvaluateResponse_Part() {}
 
 func (*EvaluateResponse_Evaluation) isEvaluateResponse_Part() {}
 
+// One message of an upload.
+type NeighborsRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// A call uses chunks or plain rows, not both.
+	//
+	// Types that are valid to be assigned to Part:
+	//
+	//	*NeighborsRequest_Header
+	//	*NeighborsRequest_Chunk
+	//	*NeighborsRequest_Plain
+	Part          isNeighborsRequest_Part `protobuf_oneof:"part"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *NeighborsRequest) Reset() {
+	*x = NeighborsRequest{}
+	mi := &file_isoclass_v1_service_proto_msgTypes[15]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *NeighborsRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*NeighborsRequest) ProtoMessage() {}
+
+func (x *NeighborsRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_isoclass_v1_service_proto_msgTypes[15]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use NeighborsRequest.ProtoReflect.Descriptor instead.
+func (*NeighborsRequest) Descriptor() ([]byte, []int) {
+	return file_isoclass_v1_service_proto_rawDescGZIP(), []int{15}
+}
+
+func (x *NeighborsRequest) GetPart() isNeighborsRequest_Part {
+	if x != nil {
+		return x.Part
+	}
+	return nil
+}
+
+func (x *NeighborsRequest) GetHeader() *NeighborsHeader {
+	if x != nil {
+		if x, ok := x.Part.(*NeighborsRequest_Header); ok {
+			return x.Header
+		}
+	}
+	return nil
+}
+
+func (x *NeighborsRequest) GetChunk() *Chunk {
+	if x != nil {
+		if x, ok := x.Part.(*NeighborsRequest_Chunk); ok {
+			return x.Chunk
+		}
+	}
+	return nil
+}
+
+func (x *NeighborsRequest) GetPlain() *PlainRows {
+	if x != nil {
+		if x, ok := x.Part.(*NeighborsRequest_Plain); ok {
+			return x.Plain
+		}
+	}
+	return nil
+}
+
+type isNeighborsRequest_Part interface {
+	isNeighborsRequest_Part()
+}
+
+type NeighborsRequest_Header struct {
+	// First, and only once.
+	Header *NeighborsHeader `protobuf:"bytes,1,opt,name=header,proto3,oneof"`
+}
+
+type NeighborsRequest_Chunk struct {
+	// The next rows.
+	Chunk *Chunk `protobuf:"bytes,2,opt,name=chunk,proto3,oneof"`
+}
+
+type NeighborsRequest_Plain struct {
+	// The next rows, in the plain form.
+	Plain *PlainRows `protobuf:"bytes,3,opt,name=plain,proto3,oneof"`
+}
+
+func (*NeighborsRequest_Header) isNeighborsRequest_Part() {}
+
+func (*NeighborsRequest_Chunk) isNeighborsRequest_Part() {}
+
+func (*NeighborsRequest_Plain) isNeighborsRequest_Part() {}
+
+// One message of a reply. Skip a part that you do not know.
+type NeighborsResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// They come in this order.
+	//
+	// Types that are valid to be assigned to Part:
+	//
+	//	*NeighborsResponse_Progress
+	//	*NeighborsResponse_Lists
+	Part          isNeighborsResponse_Part `protobuf_oneof:"part"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *NeighborsResponse) Reset() {
+	*x = NeighborsResponse{}
+	mi := &file_isoclass_v1_service_proto_msgTypes[16]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *NeighborsResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*NeighborsResponse) ProtoMessage() {}
+
+func (x *NeighborsResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_isoclass_v1_service_proto_msgTypes[16]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use NeighborsResponse.ProtoReflect.Descriptor instead.
+func (*NeighborsResponse) Descriptor() ([]byte, []int) {
+	return file_isoclass_v1_service_proto_rawDescGZIP(), []int{16}
+}
+
+func (x *NeighborsResponse) GetPart() isNeighborsResponse_Part {
+	if x != nil {
+		return x.Part
+	}
+	return nil
+}
+
+func (x *NeighborsResponse) GetProgress() *Progress {
+	if x != nil {
+		if x, ok := x.Part.(*NeighborsResponse_Progress); ok {
+			return x.Progress
+		}
+	}
+	return nil
+}
+
+func (x *NeighborsResponse) GetLists() *NeighborLists {
+	if x != nil {
+		if x, ok := x.Part.(*NeighborsResponse_Lists); ok {
+			return x.Lists
+		}
+	}
+	return nil
+}
+
+type isNeighborsResponse_Part interface {
+	isNeighborsResponse_Part()
+}
+
+type NeighborsResponse_Progress struct {
+	// About ten times a second while the job runs.
+	Progress *Progress `protobuf:"bytes,1,opt,name=progress,proto3,oneof"`
+}
+
+type NeighborsResponse_Lists struct {
+	// Once or more.
+	Lists *NeighborLists `protobuf:"bytes,2,opt,name=lists,proto3,oneof"`
+}
+
+func (*NeighborsResponse_Progress) isNeighborsResponse_Part() {}
+
+func (*NeighborsResponse_Lists) isNeighborsResponse_Part() {}
+
+// One message of an upload.
+type PlanStepRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// A call uses chunks or plain rows, not both.
+	//
+	// Types that are valid to be assigned to Part:
+	//
+	//	*PlanStepRequest_Header
+	//	*PlanStepRequest_Chunk
+	//	*PlanStepRequest_Plain
+	Part          isPlanStepRequest_Part `protobuf_oneof:"part"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *PlanStepRequest) Reset() {
+	*x = PlanStepRequest{}
+	mi := &file_isoclass_v1_service_proto_msgTypes[17]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *PlanStepRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*PlanStepRequest) ProtoMessage() {}
+
+func (x *PlanStepRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_isoclass_v1_service_proto_msgTypes[17]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use PlanStepRequest.ProtoReflect.Descriptor instead.
+func (*PlanStepRequest) Descriptor() ([]byte, []int) {
+	return file_isoclass_v1_service_proto_rawDescGZIP(), []int{17}
+}
+
+func (x *PlanStepRequest) GetPart() isPlanStepRequest_Part {
+	if x != nil {
+		return x.Part
+	}
+	return nil
+}
+
+func (x *PlanStepRequest) GetHeader() *StepHeader {
+	if x != nil {
+		if x, ok := x.Part.(*PlanStepRequest_Header); ok {
+			return x.Header
+		}
+	}
+	return nil
+}
+
+func (x *PlanStepRequest) GetChunk() *Chunk {
+	if x != nil {
+		if x, ok := x.Part.(*PlanStepRequest_Chunk); ok {
+			return x.Chunk
+		}
+	}
+	return nil
+}
+
+func (x *PlanStepRequest) GetPlain() *PlainRows {
+	if x != nil {
+		if x, ok := x.Part.(*PlanStepRequest_Plain); ok {
+			return x.Plain
+		}
+	}
+	return nil
+}
+
+type isPlanStepRequest_Part interface {
+	isPlanStepRequest_Part()
+}
+
+type PlanStepRequest_Header struct {
+	// First, and only once.
+	Header *StepHeader `protobuf:"bytes,1,opt,name=header,proto3,oneof"`
+}
+
+type PlanStepRequest_Chunk struct {
+	// The next rows.
+	Chunk *Chunk `protobuf:"bytes,2,opt,name=chunk,proto3,oneof"`
+}
+
+type PlanStepRequest_Plain struct {
+	// The next rows, in the plain form.
+	Plain *PlainRows `protobuf:"bytes,3,opt,name=plain,proto3,oneof"`
+}
+
+func (*PlanStepRequest_Header) isPlanStepRequest_Part() {}
+
+func (*PlanStepRequest_Chunk) isPlanStepRequest_Part() {}
+
+func (*PlanStepRequest_Plain) isPlanStepRequest_Part() {}
+
+// One message of a reply. Skip a part that you do not know.
+type PlanStepResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// They come in this order.
+	//
+	// Types that are valid to be assigned to Part:
+	//
+	//	*PlanStepResponse_Progress
+	//	*PlanStepResponse_Plan
+	//	*PlanStepResponse_Draws
+	Part          isPlanStepResponse_Part `protobuf_oneof:"part"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *PlanStepResponse) Reset() {
+	*x = PlanStepResponse{}
+	mi := &file_isoclass_v1_service_proto_msgTypes[18]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *PlanStepResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*PlanStepResponse) ProtoMessage() {}
+
+func (x *PlanStepResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_isoclass_v1_service_proto_msgTypes[18]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use PlanStepResponse.ProtoReflect.Descriptor instead.
+func (*PlanStepResponse) Descriptor() ([]byte, []int) {
+	return file_isoclass_v1_service_proto_rawDescGZIP(), []int{18}
+}
+
+func (x *PlanStepResponse) GetPart() isPlanStepResponse_Part {
+	if x != nil {
+		return x.Part
+	}
+	return nil
+}
+
+func (x *PlanStepResponse) GetProgress() *Progress {
+	if x != nil {
+		if x, ok := x.Part.(*PlanStepResponse_Progress); ok {
+			return x.Progress
+		}
+	}
+	return nil
+}
+
+func (x *PlanStepResponse) GetPlan() *StepPlan {
+	if x != nil {
+		if x, ok := x.Part.(*PlanStepResponse_Plan); ok {
+			return x.Plan
+		}
+	}
+	return nil
+}
+
+func (x *PlanStepResponse) GetDraws() *Draws {
+	if x != nil {
+		if x, ok := x.Part.(*PlanStepResponse_Draws); ok {
+			return x.Draws
+		}
+	}
+	return nil
+}
+
+type isPlanStepResponse_Part interface {
+	isPlanStepResponse_Part()
+}
+
+type PlanStepResponse_Progress struct {
+	// About ten times a second while the job runs.
+	Progress *Progress `protobuf:"bytes,1,opt,name=progress,proto3,oneof"`
+}
+
+type PlanStepResponse_Plan struct {
+	// Once.
+	Plan *StepPlan `protobuf:"bytes,2,opt,name=plan,proto3,oneof"`
+}
+
+type PlanStepResponse_Draws struct {
+	// Once or more for each targeted class, if the way is to draw.
+	Draws *Draws `protobuf:"bytes,3,opt,name=draws,proto3,oneof"`
+}
+
+func (*PlanStepResponse_Progress) isPlanStepResponse_Part() {}
+
+func (*PlanStepResponse_Plan) isPlanStepResponse_Part() {}
+
+func (*PlanStepResponse_Draws) isPlanStepResponse_Part() {}
+
+// One message of an upload.
+type ScoreRowsRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// A call uses chunks or plain rows, not both.
+	//
+	// Types that are valid to be assigned to Part:
+	//
+	//	*ScoreRowsRequest_Header
+	//	*ScoreRowsRequest_Chunk
+	//	*ScoreRowsRequest_Plain
+	Part          isScoreRowsRequest_Part `protobuf_oneof:"part"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ScoreRowsRequest) Reset() {
+	*x = ScoreRowsRequest{}
+	mi := &file_isoclass_v1_service_proto_msgTypes[19]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ScoreRowsRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ScoreRowsRequest) ProtoMessage() {}
+
+func (x *ScoreRowsRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_isoclass_v1_service_proto_msgTypes[19]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ScoreRowsRequest.ProtoReflect.Descriptor instead.
+func (*ScoreRowsRequest) Descriptor() ([]byte, []int) {
+	return file_isoclass_v1_service_proto_rawDescGZIP(), []int{19}
+}
+
+func (x *ScoreRowsRequest) GetPart() isScoreRowsRequest_Part {
+	if x != nil {
+		return x.Part
+	}
+	return nil
+}
+
+func (x *ScoreRowsRequest) GetHeader() *StepHeader {
+	if x != nil {
+		if x, ok := x.Part.(*ScoreRowsRequest_Header); ok {
+			return x.Header
+		}
+	}
+	return nil
+}
+
+func (x *ScoreRowsRequest) GetChunk() *Chunk {
+	if x != nil {
+		if x, ok := x.Part.(*ScoreRowsRequest_Chunk); ok {
+			return x.Chunk
+		}
+	}
+	return nil
+}
+
+func (x *ScoreRowsRequest) GetPlain() *PlainRows {
+	if x != nil {
+		if x, ok := x.Part.(*ScoreRowsRequest_Plain); ok {
+			return x.Plain
+		}
+	}
+	return nil
+}
+
+type isScoreRowsRequest_Part interface {
+	isScoreRowsRequest_Part()
+}
+
+type ScoreRowsRequest_Header struct {
+	// First, and only once.
+	Header *StepHeader `protobuf:"bytes,1,opt,name=header,proto3,oneof"`
+}
+
+type ScoreRowsRequest_Chunk struct {
+	// The next rows.
+	Chunk *Chunk `protobuf:"bytes,2,opt,name=chunk,proto3,oneof"`
+}
+
+type ScoreRowsRequest_Plain struct {
+	// The next rows, in the plain form.
+	Plain *PlainRows `protobuf:"bytes,3,opt,name=plain,proto3,oneof"`
+}
+
+func (*ScoreRowsRequest_Header) isScoreRowsRequest_Part() {}
+
+func (*ScoreRowsRequest_Chunk) isScoreRowsRequest_Part() {}
+
+func (*ScoreRowsRequest_Plain) isScoreRowsRequest_Part() {}
+
+// One message of a reply. Skip a part that you do not know.
+type ScoreRowsResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// They come in this order.
+	//
+	// Types that are valid to be assigned to Part:
+	//
+	//	*ScoreRowsResponse_Progress
+	//	*ScoreRowsResponse_Scores
+	Part          isScoreRowsResponse_Part `protobuf_oneof:"part"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ScoreRowsResponse) Reset() {
+	*x = ScoreRowsResponse{}
+	mi := &file_isoclass_v1_service_proto_msgTypes[20]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ScoreRowsResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ScoreRowsResponse) ProtoMessage() {}
+
+func (x *ScoreRowsResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_isoclass_v1_service_proto_msgTypes[20]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ScoreRowsResponse.ProtoReflect.Descriptor instead.
+func (*ScoreRowsResponse) Descriptor() ([]byte, []int) {
+	return file_isoclass_v1_service_proto_rawDescGZIP(), []int{20}
+}
+
+func (x *ScoreRowsResponse) GetPart() isScoreRowsResponse_Part {
+	if x != nil {
+		return x.Part
+	}
+	return nil
+}
+
+func (x *ScoreRowsResponse) GetProgress() *Progress {
+	if x != nil {
+		if x, ok := x.Part.(*ScoreRowsResponse_Progress); ok {
+			return x.Progress
+		}
+	}
+	return nil
+}
+
+func (x *ScoreRowsResponse) GetScores() *Scores {
+	if x != nil {
+		if x, ok := x.Part.(*ScoreRowsResponse_Scores); ok {
+			return x.Scores
+		}
+	}
+	return nil
+}
+
+type isScoreRowsResponse_Part interface {
+	isScoreRowsResponse_Part()
+}
+
+type ScoreRowsResponse_Progress struct {
+	// About ten times a second while the job runs.
+	Progress *Progress `protobuf:"bytes,1,opt,name=progress,proto3,oneof"`
+}
+
+type ScoreRowsResponse_Scores struct {
+	// Once or more.
+	Scores *Scores `protobuf:"bytes,2,opt,name=scores,proto3,oneof"`
+}
+
+func (*ScoreRowsResponse_Progress) isScoreRowsResponse_Part() {}
+
+func (*ScoreRowsResponse_Scores) isScoreRowsResponse_Part() {}
+
 // A table's schema, and what the user says about it.
 type ChooseRolesRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1420,7 +2028,7 @@ type ChooseRolesRequest struct {
 
 func (x *ChooseRolesRequest) Reset() {
 	*x = ChooseRolesRequest{}
-	mi := &file_isoclass_v1_service_proto_msgTypes[15]
+	mi := &file_isoclass_v1_service_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1432,7 +2040,7 @@ func (x *ChooseRolesRequest) String() string {
 func (*ChooseRolesRequest) ProtoMessage() {}
 
 func (x *ChooseRolesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_isoclass_v1_service_proto_msgTypes[15]
+	mi := &file_isoclass_v1_service_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1445,7 +2053,7 @@ func (x *ChooseRolesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ChooseRolesRequest.ProtoReflect.Descriptor instead.
 func (*ChooseRolesRequest) Descriptor() ([]byte, []int) {
-	return file_isoclass_v1_service_proto_rawDescGZIP(), []int{15}
+	return file_isoclass_v1_service_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *ChooseRolesRequest) GetColumns() []*ColumnProfile {
@@ -1482,7 +2090,7 @@ type ChooseRolesResponse struct {
 
 func (x *ChooseRolesResponse) Reset() {
 	*x = ChooseRolesResponse{}
-	mi := &file_isoclass_v1_service_proto_msgTypes[16]
+	mi := &file_isoclass_v1_service_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1494,7 +2102,7 @@ func (x *ChooseRolesResponse) String() string {
 func (*ChooseRolesResponse) ProtoMessage() {}
 
 func (x *ChooseRolesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_isoclass_v1_service_proto_msgTypes[16]
+	mi := &file_isoclass_v1_service_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1507,7 +2115,7 @@ func (x *ChooseRolesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ChooseRolesResponse.ProtoReflect.Descriptor instead.
 func (*ChooseRolesResponse) Descriptor() ([]byte, []int) {
-	return file_isoclass_v1_service_proto_rawDescGZIP(), []int{16}
+	return file_isoclass_v1_service_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *ChooseRolesResponse) GetChoices() []*RoleChoice {
@@ -1533,7 +2141,7 @@ type ListMethodsRequest struct {
 
 func (x *ListMethodsRequest) Reset() {
 	*x = ListMethodsRequest{}
-	mi := &file_isoclass_v1_service_proto_msgTypes[17]
+	mi := &file_isoclass_v1_service_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1545,7 +2153,7 @@ func (x *ListMethodsRequest) String() string {
 func (*ListMethodsRequest) ProtoMessage() {}
 
 func (x *ListMethodsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_isoclass_v1_service_proto_msgTypes[17]
+	mi := &file_isoclass_v1_service_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1558,7 +2166,7 @@ func (x *ListMethodsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListMethodsRequest.ProtoReflect.Descriptor instead.
 func (*ListMethodsRequest) Descriptor() ([]byte, []int) {
-	return file_isoclass_v1_service_proto_rawDescGZIP(), []int{17}
+	return file_isoclass_v1_service_proto_rawDescGZIP(), []int{23}
 }
 
 // The catalogue.
@@ -1572,7 +2180,7 @@ type ListMethodsResponse struct {
 
 func (x *ListMethodsResponse) Reset() {
 	*x = ListMethodsResponse{}
-	mi := &file_isoclass_v1_service_proto_msgTypes[18]
+	mi := &file_isoclass_v1_service_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1584,7 +2192,7 @@ func (x *ListMethodsResponse) String() string {
 func (*ListMethodsResponse) ProtoMessage() {}
 
 func (x *ListMethodsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_isoclass_v1_service_proto_msgTypes[18]
+	mi := &file_isoclass_v1_service_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1597,7 +2205,7 @@ func (x *ListMethodsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListMethodsResponse.ProtoReflect.Descriptor instead.
 func (*ListMethodsResponse) Descriptor() ([]byte, []int) {
-	return file_isoclass_v1_service_proto_rawDescGZIP(), []int{18}
+	return file_isoclass_v1_service_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *ListMethodsResponse) GetMethods() []*Method {
@@ -1628,7 +2236,7 @@ type Method struct {
 
 func (x *Method) Reset() {
 	*x = Method{}
-	mi := &file_isoclass_v1_service_proto_msgTypes[19]
+	mi := &file_isoclass_v1_service_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1640,7 +2248,7 @@ func (x *Method) String() string {
 func (*Method) ProtoMessage() {}
 
 func (x *Method) ProtoReflect() protoreflect.Message {
-	mi := &file_isoclass_v1_service_proto_msgTypes[19]
+	mi := &file_isoclass_v1_service_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1653,7 +2261,7 @@ func (x *Method) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Method.ProtoReflect.Descriptor instead.
 func (*Method) Descriptor() ([]byte, []int) {
-	return file_isoclass_v1_service_proto_rawDescGZIP(), []int{19}
+	return file_isoclass_v1_service_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *Method) GetName() string {
@@ -1721,7 +2329,7 @@ type Parameter struct {
 
 func (x *Parameter) Reset() {
 	*x = Parameter{}
-	mi := &file_isoclass_v1_service_proto_msgTypes[20]
+	mi := &file_isoclass_v1_service_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1733,7 +2341,7 @@ func (x *Parameter) String() string {
 func (*Parameter) ProtoMessage() {}
 
 func (x *Parameter) ProtoReflect() protoreflect.Message {
-	mi := &file_isoclass_v1_service_proto_msgTypes[20]
+	mi := &file_isoclass_v1_service_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1746,7 +2354,7 @@ func (x *Parameter) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Parameter.ProtoReflect.Descriptor instead.
 func (*Parameter) Descriptor() ([]byte, []int) {
-	return file_isoclass_v1_service_proto_rawDescGZIP(), []int{20}
+	return file_isoclass_v1_service_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *Parameter) GetName() string {
@@ -1802,17 +2410,19 @@ var File_isoclass_v1_service_proto protoreflect.FileDescriptor
 
 const file_isoclass_v1_service_proto_rawDesc = "" +
 	"\n" +
-	"\x19isoclass/v1/service.proto\x12\visoclass.v1\x1a\x1cgoogle/protobuf/struct.proto\x1a\x1aisoclass/v1/evaluate.proto\x1a\x15isoclass/v1/job.proto\x1a\x18isoclass/v1/report.proto\x1a\x17isoclass/v1/roles.proto\x1a\x17isoclass/v1/table.proto\x1a\x16isoclass/v1/tune.proto\x1a\x19isoclass/v1/weights.proto\"\xa4\x01\n" +
+	"\x19isoclass/v1/service.proto\x12\visoclass.v1\x1a\x1cgoogle/protobuf/struct.proto\x1a\x1aisoclass/v1/evaluate.proto\x1a\x15isoclass/v1/job.proto\x1a\x1bisoclass/v1/neighbors.proto\x1a\x18isoclass/v1/report.proto\x1a\x17isoclass/v1/roles.proto\x1a\x17isoclass/v1/table.proto\x1a\x16isoclass/v1/tune.proto\x1a\x19isoclass/v1/weights.proto\x1a\x17isoclass/v1/whole.proto\"\xa4\x01\n" +
 	"\x0fResampleRequest\x12-\n" +
 	"\x06header\x18\x01 \x01(\v2\x13.isoclass.v1.HeaderH\x00R\x06header\x12*\n" +
 	"\x05chunk\x18\x02 \x01(\v2\x12.isoclass.v1.ChunkH\x00R\x05chunk\x12.\n" +
 	"\x05plain\x18\x03 \x01(\v2\x16.isoclass.v1.PlainRowsH\x00R\x05plainB\x06\n" +
-	"\x04part\"\xae\x01\n" +
+	"\x04part\"\x85\x02\n" +
 	"\x06Header\x12-\n" +
 	"\acolumns\x18\x01 \x03(\v2\x13.isoclass.v1.ColumnR\acolumns\x12\"\n" +
 	"\x03job\x18\x02 \x01(\v2\x10.isoclass.v1.JobR\x03job\x12 \n" +
 	"\trow_count\x18\x03 \x01(\x04H\x00R\browCount\x88\x01\x01\x12!\n" +
-	"\fchanges_only\x18\x04 \x01(\bR\vchangesOnlyB\f\n" +
+	"\fchanges_only\x18\x04 \x01(\bR\vchangesOnly\x12(\n" +
+	"\x05whole\x18\x05 \x01(\v2\x12.isoclass.v1.WholeR\x05whole\x12+\n" +
+	"\x05added\x18\x06 \x01(\v2\x15.isoclass.v1.RowRangeR\x05addedB\f\n" +
 	"\n" +
 	"_row_count\"\x86\x02\n" +
 	"\x10ResampleResponse\x123\n" +
@@ -1882,6 +2492,34 @@ const file_isoclass_v1_service_proto_rawDesc = "" +
 	"\n" +
 	"evaluation\x18\x02 \x01(\v2\x17.isoclass.v1.EvaluationH\x00R\n" +
 	"evaluationB\x06\n" +
+	"\x04part\"\xae\x01\n" +
+	"\x10NeighborsRequest\x126\n" +
+	"\x06header\x18\x01 \x01(\v2\x1c.isoclass.v1.NeighborsHeaderH\x00R\x06header\x12*\n" +
+	"\x05chunk\x18\x02 \x01(\v2\x12.isoclass.v1.ChunkH\x00R\x05chunk\x12.\n" +
+	"\x05plain\x18\x03 \x01(\v2\x16.isoclass.v1.PlainRowsH\x00R\x05plainB\x06\n" +
+	"\x04part\"\x84\x01\n" +
+	"\x11NeighborsResponse\x123\n" +
+	"\bprogress\x18\x01 \x01(\v2\x15.isoclass.v1.ProgressH\x00R\bprogress\x122\n" +
+	"\x05lists\x18\x02 \x01(\v2\x1a.isoclass.v1.NeighborListsH\x00R\x05listsB\x06\n" +
+	"\x04part\"\xa8\x01\n" +
+	"\x0fPlanStepRequest\x121\n" +
+	"\x06header\x18\x01 \x01(\v2\x17.isoclass.v1.StepHeaderH\x00R\x06header\x12*\n" +
+	"\x05chunk\x18\x02 \x01(\v2\x12.isoclass.v1.ChunkH\x00R\x05chunk\x12.\n" +
+	"\x05plain\x18\x03 \x01(\v2\x16.isoclass.v1.PlainRowsH\x00R\x05plainB\x06\n" +
+	"\x04part\"\xa8\x01\n" +
+	"\x10PlanStepResponse\x123\n" +
+	"\bprogress\x18\x01 \x01(\v2\x15.isoclass.v1.ProgressH\x00R\bprogress\x12+\n" +
+	"\x04plan\x18\x02 \x01(\v2\x15.isoclass.v1.StepPlanH\x00R\x04plan\x12*\n" +
+	"\x05draws\x18\x03 \x01(\v2\x12.isoclass.v1.DrawsH\x00R\x05drawsB\x06\n" +
+	"\x04part\"\xa9\x01\n" +
+	"\x10ScoreRowsRequest\x121\n" +
+	"\x06header\x18\x01 \x01(\v2\x17.isoclass.v1.StepHeaderH\x00R\x06header\x12*\n" +
+	"\x05chunk\x18\x02 \x01(\v2\x12.isoclass.v1.ChunkH\x00R\x05chunk\x12.\n" +
+	"\x05plain\x18\x03 \x01(\v2\x16.isoclass.v1.PlainRowsH\x00R\x05plainB\x06\n" +
+	"\x04part\"\x7f\n" +
+	"\x11ScoreRowsResponse\x123\n" +
+	"\bprogress\x18\x01 \x01(\v2\x15.isoclass.v1.ProgressH\x00R\bprogress\x12-\n" +
+	"\x06scores\x18\x02 \x01(\v2\x13.isoclass.v1.ScoresH\x00R\x06scoresB\x06\n" +
 	"\x04part\"\x96\x01\n" +
 	"\x12ChooseRolesRequest\x124\n" +
 	"\acolumns\x18\x01 \x03(\v2\x1a.isoclass.v1.ColumnProfileR\acolumns\x122\n" +
@@ -1915,7 +2553,7 @@ const file_isoclass_v1_service_proto_rawDesc = "" +
 	"\x16PARAMETER_TYPE_INTEGER\x10\x01\x12\x19\n" +
 	"\x15PARAMETER_TYPE_NUMBER\x10\x02\x12\x19\n" +
 	"\x15PARAMETER_TYPE_CHOICE\x10\x03\x12\"\n" +
-	"\x1ePARAMETER_TYPE_NUMBER_BY_CLASS\x10\x042\x93\x05\n" +
+	"\x1ePARAMETER_TYPE_NUMBER_BY_CLASS\x10\x042\x80\a\n" +
 	"\x0fIsoclassService\x12K\n" +
 	"\bResample\x12\x1c.isoclass.v1.ResampleRequest\x1a\x1d.isoclass.v1.ResampleResponse(\x010\x01\x12P\n" +
 	"\vListMethods\x12\x1f.isoclass.v1.ListMethodsRequest\x1a .isoclass.v1.ListMethodsResponse\x12P\n" +
@@ -1924,7 +2562,10 @@ const file_isoclass_v1_service_proto_rawDesc = "" +
 	"\vDrawSubsets\x12\x1f.isoclass.v1.DrawSubsetsRequest\x1a .isoclass.v1.DrawSubsetsResponse(\x010\x01\x12K\n" +
 	"\bEvaluate\x12\x1c.isoclass.v1.EvaluateRequest\x1a\x1d.isoclass.v1.EvaluateResponse(\x010\x01\x12S\n" +
 	"\fWeighClasses\x12 .isoclass.v1.WeighClassesRequest\x1a!.isoclass.v1.WeighClassesResponse\x12V\n" +
-	"\rCorrectPriors\x12!.isoclass.v1.CorrectPriorsRequest\x1a\".isoclass.v1.CorrectPriorsResponseB\x82\x01\n" +
+	"\rCorrectPriors\x12!.isoclass.v1.CorrectPriorsRequest\x1a\".isoclass.v1.CorrectPriorsResponse\x12N\n" +
+	"\tNeighbors\x12\x1d.isoclass.v1.NeighborsRequest\x1a\x1e.isoclass.v1.NeighborsResponse(\x010\x01\x12K\n" +
+	"\bPlanStep\x12\x1c.isoclass.v1.PlanStepRequest\x1a\x1d.isoclass.v1.PlanStepResponse(\x010\x01\x12N\n" +
+	"\tScoreRows\x12\x1d.isoclass.v1.ScoreRowsRequest\x1a\x1e.isoclass.v1.ScoreRowsResponse(\x010\x01B\x82\x01\n" +
 	"\x0fcom.isoclass.v1B\fServiceProtoP\x01Z\x14isoclass/internal/pb\xa2\x02\x03IXX\xaa\x02\vIsoclass.V1\xca\x02\vIsoclass\\V1\xe2\x02\x17Isoclass\\V1\\GPBMetadata\xea\x02\fIsoclass::V1b\x06proto3"
 
 var (
@@ -1940,7 +2581,7 @@ func file_isoclass_v1_service_proto_rawDescGZIP() []byte {
 }
 
 var file_isoclass_v1_service_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_isoclass_v1_service_proto_msgTypes = make([]protoimpl.MessageInfo, 21)
+var file_isoclass_v1_service_proto_msgTypes = make([]protoimpl.MessageInfo, 27)
 var file_isoclass_v1_service_proto_goTypes = []any{
 	(ParameterType)(0),            // 0: isoclass.v1.ParameterType
 	(*ResampleRequest)(nil),       // 1: isoclass.v1.ResampleRequest
@@ -1958,90 +2599,128 @@ var file_isoclass_v1_service_proto_goTypes = []any{
 	(*Subsets)(nil),               // 13: isoclass.v1.Subsets
 	(*EvaluateRequest)(nil),       // 14: isoclass.v1.EvaluateRequest
 	(*EvaluateResponse)(nil),      // 15: isoclass.v1.EvaluateResponse
-	(*ChooseRolesRequest)(nil),    // 16: isoclass.v1.ChooseRolesRequest
-	(*ChooseRolesResponse)(nil),   // 17: isoclass.v1.ChooseRolesResponse
-	(*ListMethodsRequest)(nil),    // 18: isoclass.v1.ListMethodsRequest
-	(*ListMethodsResponse)(nil),   // 19: isoclass.v1.ListMethodsResponse
-	(*Method)(nil),                // 20: isoclass.v1.Method
-	(*Parameter)(nil),             // 21: isoclass.v1.Parameter
-	(*Chunk)(nil),                 // 22: isoclass.v1.Chunk
-	(*PlainRows)(nil),             // 23: isoclass.v1.PlainRows
-	(*Column)(nil),                // 24: isoclass.v1.Column
-	(*Job)(nil),                   // 25: isoclass.v1.Job
-	(*Report)(nil),                // 26: isoclass.v1.Report
-	(*TuneHeader)(nil),            // 27: isoclass.v1.TuneHeader
-	(*Tuning)(nil),                // 28: isoclass.v1.Tuning
-	(*EvaluateHeader)(nil),        // 29: isoclass.v1.EvaluateHeader
-	(*Evaluation)(nil),            // 30: isoclass.v1.Evaluation
-	(*ColumnProfile)(nil),         // 31: isoclass.v1.ColumnProfile
-	(*RoleOptions)(nil),           // 32: isoclass.v1.RoleOptions
-	(*RoleChoice)(nil),            // 33: isoclass.v1.RoleChoice
-	(*Warning)(nil),               // 34: isoclass.v1.Warning
-	(*structpb.Value)(nil),        // 35: google.protobuf.Value
-	(*WeighClassesRequest)(nil),   // 36: isoclass.v1.WeighClassesRequest
-	(*CorrectPriorsRequest)(nil),  // 37: isoclass.v1.CorrectPriorsRequest
-	(*WeighClassesResponse)(nil),  // 38: isoclass.v1.WeighClassesResponse
-	(*CorrectPriorsResponse)(nil), // 39: isoclass.v1.CorrectPriorsResponse
+	(*NeighborsRequest)(nil),      // 16: isoclass.v1.NeighborsRequest
+	(*NeighborsResponse)(nil),     // 17: isoclass.v1.NeighborsResponse
+	(*PlanStepRequest)(nil),       // 18: isoclass.v1.PlanStepRequest
+	(*PlanStepResponse)(nil),      // 19: isoclass.v1.PlanStepResponse
+	(*ScoreRowsRequest)(nil),      // 20: isoclass.v1.ScoreRowsRequest
+	(*ScoreRowsResponse)(nil),     // 21: isoclass.v1.ScoreRowsResponse
+	(*ChooseRolesRequest)(nil),    // 22: isoclass.v1.ChooseRolesRequest
+	(*ChooseRolesResponse)(nil),   // 23: isoclass.v1.ChooseRolesResponse
+	(*ListMethodsRequest)(nil),    // 24: isoclass.v1.ListMethodsRequest
+	(*ListMethodsResponse)(nil),   // 25: isoclass.v1.ListMethodsResponse
+	(*Method)(nil),                // 26: isoclass.v1.Method
+	(*Parameter)(nil),             // 27: isoclass.v1.Parameter
+	(*Chunk)(nil),                 // 28: isoclass.v1.Chunk
+	(*PlainRows)(nil),             // 29: isoclass.v1.PlainRows
+	(*Column)(nil),                // 30: isoclass.v1.Column
+	(*Job)(nil),                   // 31: isoclass.v1.Job
+	(*Whole)(nil),                 // 32: isoclass.v1.Whole
+	(*RowRange)(nil),              // 33: isoclass.v1.RowRange
+	(*Report)(nil),                // 34: isoclass.v1.Report
+	(*TuneHeader)(nil),            // 35: isoclass.v1.TuneHeader
+	(*Tuning)(nil),                // 36: isoclass.v1.Tuning
+	(*EvaluateHeader)(nil),        // 37: isoclass.v1.EvaluateHeader
+	(*Evaluation)(nil),            // 38: isoclass.v1.Evaluation
+	(*NeighborsHeader)(nil),       // 39: isoclass.v1.NeighborsHeader
+	(*NeighborLists)(nil),         // 40: isoclass.v1.NeighborLists
+	(*StepHeader)(nil),            // 41: isoclass.v1.StepHeader
+	(*StepPlan)(nil),              // 42: isoclass.v1.StepPlan
+	(*Draws)(nil),                 // 43: isoclass.v1.Draws
+	(*Scores)(nil),                // 44: isoclass.v1.Scores
+	(*ColumnProfile)(nil),         // 45: isoclass.v1.ColumnProfile
+	(*RoleOptions)(nil),           // 46: isoclass.v1.RoleOptions
+	(*RoleChoice)(nil),            // 47: isoclass.v1.RoleChoice
+	(*Warning)(nil),               // 48: isoclass.v1.Warning
+	(*structpb.Value)(nil),        // 49: google.protobuf.Value
+	(*WeighClassesRequest)(nil),   // 50: isoclass.v1.WeighClassesRequest
+	(*CorrectPriorsRequest)(nil),  // 51: isoclass.v1.CorrectPriorsRequest
+	(*WeighClassesResponse)(nil),  // 52: isoclass.v1.WeighClassesResponse
+	(*CorrectPriorsResponse)(nil), // 53: isoclass.v1.CorrectPriorsResponse
 }
 var file_isoclass_v1_service_proto_depIdxs = []int32{
 	2,  // 0: isoclass.v1.ResampleRequest.header:type_name -> isoclass.v1.Header
-	22, // 1: isoclass.v1.ResampleRequest.chunk:type_name -> isoclass.v1.Chunk
-	23, // 2: isoclass.v1.ResampleRequest.plain:type_name -> isoclass.v1.PlainRows
-	24, // 3: isoclass.v1.Header.columns:type_name -> isoclass.v1.Column
-	25, // 4: isoclass.v1.Header.job:type_name -> isoclass.v1.Job
-	4,  // 5: isoclass.v1.ResampleResponse.progress:type_name -> isoclass.v1.Progress
-	5,  // 6: isoclass.v1.ResampleResponse.sizes:type_name -> isoclass.v1.Sizes
-	6,  // 7: isoclass.v1.ResampleResponse.kept:type_name -> isoclass.v1.KeptRows
-	7,  // 8: isoclass.v1.ResampleResponse.rows:type_name -> isoclass.v1.OutputRows
-	26, // 9: isoclass.v1.ResampleResponse.report:type_name -> isoclass.v1.Report
-	22, // 10: isoclass.v1.OutputRows.chunk:type_name -> isoclass.v1.Chunk
-	23, // 11: isoclass.v1.OutputRows.plain:type_name -> isoclass.v1.PlainRows
-	27, // 12: isoclass.v1.TuneRequest.header:type_name -> isoclass.v1.TuneHeader
-	22, // 13: isoclass.v1.TuneRequest.chunk:type_name -> isoclass.v1.Chunk
-	23, // 14: isoclass.v1.TuneRequest.plain:type_name -> isoclass.v1.PlainRows
-	4,  // 15: isoclass.v1.TuneResponse.progress:type_name -> isoclass.v1.Progress
-	28, // 16: isoclass.v1.TuneResponse.tuning:type_name -> isoclass.v1.Tuning
-	11, // 17: isoclass.v1.DrawSubsetsRequest.header:type_name -> isoclass.v1.SubsetsHeader
-	22, // 18: isoclass.v1.DrawSubsetsRequest.chunk:type_name -> isoclass.v1.Chunk
-	23, // 19: isoclass.v1.DrawSubsetsRequest.plain:type_name -> isoclass.v1.PlainRows
-	24, // 20: isoclass.v1.SubsetsHeader.columns:type_name -> isoclass.v1.Column
-	25, // 21: isoclass.v1.SubsetsHeader.job:type_name -> isoclass.v1.Job
-	4,  // 22: isoclass.v1.DrawSubsetsResponse.progress:type_name -> isoclass.v1.Progress
-	13, // 23: isoclass.v1.DrawSubsetsResponse.subsets:type_name -> isoclass.v1.Subsets
-	29, // 24: isoclass.v1.EvaluateRequest.header:type_name -> isoclass.v1.EvaluateHeader
-	22, // 25: isoclass.v1.EvaluateRequest.chunk:type_name -> isoclass.v1.Chunk
-	23, // 26: isoclass.v1.EvaluateRequest.plain:type_name -> isoclass.v1.PlainRows
-	4,  // 27: isoclass.v1.EvaluateResponse.progress:type_name -> isoclass.v1.Progress
-	30, // 28: isoclass.v1.EvaluateResponse.evaluation:type_name -> isoclass.v1.Evaluation
-	31, // 29: isoclass.v1.ChooseRolesRequest.columns:type_name -> isoclass.v1.ColumnProfile
-	32, // 30: isoclass.v1.ChooseRolesRequest.options:type_name -> isoclass.v1.RoleOptions
-	33, // 31: isoclass.v1.ChooseRolesResponse.choices:type_name -> isoclass.v1.RoleChoice
-	34, // 32: isoclass.v1.ChooseRolesResponse.warnings:type_name -> isoclass.v1.Warning
-	20, // 33: isoclass.v1.ListMethodsResponse.methods:type_name -> isoclass.v1.Method
-	21, // 34: isoclass.v1.Method.parameters:type_name -> isoclass.v1.Parameter
-	0,  // 35: isoclass.v1.Parameter.type:type_name -> isoclass.v1.ParameterType
-	35, // 36: isoclass.v1.Parameter.default_value:type_name -> google.protobuf.Value
-	1,  // 37: isoclass.v1.IsoclassService.Resample:input_type -> isoclass.v1.ResampleRequest
-	18, // 38: isoclass.v1.IsoclassService.ListMethods:input_type -> isoclass.v1.ListMethodsRequest
-	16, // 39: isoclass.v1.IsoclassService.ChooseRoles:input_type -> isoclass.v1.ChooseRolesRequest
-	8,  // 40: isoclass.v1.IsoclassService.Tune:input_type -> isoclass.v1.TuneRequest
-	10, // 41: isoclass.v1.IsoclassService.DrawSubsets:input_type -> isoclass.v1.DrawSubsetsRequest
-	14, // 42: isoclass.v1.IsoclassService.Evaluate:input_type -> isoclass.v1.EvaluateRequest
-	36, // 43: isoclass.v1.IsoclassService.WeighClasses:input_type -> isoclass.v1.WeighClassesRequest
-	37, // 44: isoclass.v1.IsoclassService.CorrectPriors:input_type -> isoclass.v1.CorrectPriorsRequest
-	3,  // 45: isoclass.v1.IsoclassService.Resample:output_type -> isoclass.v1.ResampleResponse
-	19, // 46: isoclass.v1.IsoclassService.ListMethods:output_type -> isoclass.v1.ListMethodsResponse
-	17, // 47: isoclass.v1.IsoclassService.ChooseRoles:output_type -> isoclass.v1.ChooseRolesResponse
-	9,  // 48: isoclass.v1.IsoclassService.Tune:output_type -> isoclass.v1.TuneResponse
-	12, // 49: isoclass.v1.IsoclassService.DrawSubsets:output_type -> isoclass.v1.DrawSubsetsResponse
-	15, // 50: isoclass.v1.IsoclassService.Evaluate:output_type -> isoclass.v1.EvaluateResponse
-	38, // 51: isoclass.v1.IsoclassService.WeighClasses:output_type -> isoclass.v1.WeighClassesResponse
-	39, // 52: isoclass.v1.IsoclassService.CorrectPriors:output_type -> isoclass.v1.CorrectPriorsResponse
-	45, // [45:53] is the sub-list for method output_type
-	37, // [37:45] is the sub-list for method input_type
-	37, // [37:37] is the sub-list for extension type_name
-	37, // [37:37] is the sub-list for extension extendee
-	0,  // [0:37] is the sub-list for field type_name
+	28, // 1: isoclass.v1.ResampleRequest.chunk:type_name -> isoclass.v1.Chunk
+	29, // 2: isoclass.v1.ResampleRequest.plain:type_name -> isoclass.v1.PlainRows
+	30, // 3: isoclass.v1.Header.columns:type_name -> isoclass.v1.Column
+	31, // 4: isoclass.v1.Header.job:type_name -> isoclass.v1.Job
+	32, // 5: isoclass.v1.Header.whole:type_name -> isoclass.v1.Whole
+	33, // 6: isoclass.v1.Header.added:type_name -> isoclass.v1.RowRange
+	4,  // 7: isoclass.v1.ResampleResponse.progress:type_name -> isoclass.v1.Progress
+	5,  // 8: isoclass.v1.ResampleResponse.sizes:type_name -> isoclass.v1.Sizes
+	6,  // 9: isoclass.v1.ResampleResponse.kept:type_name -> isoclass.v1.KeptRows
+	7,  // 10: isoclass.v1.ResampleResponse.rows:type_name -> isoclass.v1.OutputRows
+	34, // 11: isoclass.v1.ResampleResponse.report:type_name -> isoclass.v1.Report
+	28, // 12: isoclass.v1.OutputRows.chunk:type_name -> isoclass.v1.Chunk
+	29, // 13: isoclass.v1.OutputRows.plain:type_name -> isoclass.v1.PlainRows
+	35, // 14: isoclass.v1.TuneRequest.header:type_name -> isoclass.v1.TuneHeader
+	28, // 15: isoclass.v1.TuneRequest.chunk:type_name -> isoclass.v1.Chunk
+	29, // 16: isoclass.v1.TuneRequest.plain:type_name -> isoclass.v1.PlainRows
+	4,  // 17: isoclass.v1.TuneResponse.progress:type_name -> isoclass.v1.Progress
+	36, // 18: isoclass.v1.TuneResponse.tuning:type_name -> isoclass.v1.Tuning
+	11, // 19: isoclass.v1.DrawSubsetsRequest.header:type_name -> isoclass.v1.SubsetsHeader
+	28, // 20: isoclass.v1.DrawSubsetsRequest.chunk:type_name -> isoclass.v1.Chunk
+	29, // 21: isoclass.v1.DrawSubsetsRequest.plain:type_name -> isoclass.v1.PlainRows
+	30, // 22: isoclass.v1.SubsetsHeader.columns:type_name -> isoclass.v1.Column
+	31, // 23: isoclass.v1.SubsetsHeader.job:type_name -> isoclass.v1.Job
+	4,  // 24: isoclass.v1.DrawSubsetsResponse.progress:type_name -> isoclass.v1.Progress
+	13, // 25: isoclass.v1.DrawSubsetsResponse.subsets:type_name -> isoclass.v1.Subsets
+	37, // 26: isoclass.v1.EvaluateRequest.header:type_name -> isoclass.v1.EvaluateHeader
+	28, // 27: isoclass.v1.EvaluateRequest.chunk:type_name -> isoclass.v1.Chunk
+	29, // 28: isoclass.v1.EvaluateRequest.plain:type_name -> isoclass.v1.PlainRows
+	4,  // 29: isoclass.v1.EvaluateResponse.progress:type_name -> isoclass.v1.Progress
+	38, // 30: isoclass.v1.EvaluateResponse.evaluation:type_name -> isoclass.v1.Evaluation
+	39, // 31: isoclass.v1.NeighborsRequest.header:type_name -> isoclass.v1.NeighborsHeader
+	28, // 32: isoclass.v1.NeighborsRequest.chunk:type_name -> isoclass.v1.Chunk
+	29, // 33: isoclass.v1.NeighborsRequest.plain:type_name -> isoclass.v1.PlainRows
+	4,  // 34: isoclass.v1.NeighborsResponse.progress:type_name -> isoclass.v1.Progress
+	40, // 35: isoclass.v1.NeighborsResponse.lists:type_name -> isoclass.v1.NeighborLists
+	41, // 36: isoclass.v1.PlanStepRequest.header:type_name -> isoclass.v1.StepHeader
+	28, // 37: isoclass.v1.PlanStepRequest.chunk:type_name -> isoclass.v1.Chunk
+	29, // 38: isoclass.v1.PlanStepRequest.plain:type_name -> isoclass.v1.PlainRows
+	4,  // 39: isoclass.v1.PlanStepResponse.progress:type_name -> isoclass.v1.Progress
+	42, // 40: isoclass.v1.PlanStepResponse.plan:type_name -> isoclass.v1.StepPlan
+	43, // 41: isoclass.v1.PlanStepResponse.draws:type_name -> isoclass.v1.Draws
+	41, // 42: isoclass.v1.ScoreRowsRequest.header:type_name -> isoclass.v1.StepHeader
+	28, // 43: isoclass.v1.ScoreRowsRequest.chunk:type_name -> isoclass.v1.Chunk
+	29, // 44: isoclass.v1.ScoreRowsRequest.plain:type_name -> isoclass.v1.PlainRows
+	4,  // 45: isoclass.v1.ScoreRowsResponse.progress:type_name -> isoclass.v1.Progress
+	44, // 46: isoclass.v1.ScoreRowsResponse.scores:type_name -> isoclass.v1.Scores
+	45, // 47: isoclass.v1.ChooseRolesRequest.columns:type_name -> isoclass.v1.ColumnProfile
+	46, // 48: isoclass.v1.ChooseRolesRequest.options:type_name -> isoclass.v1.RoleOptions
+	47, // 49: isoclass.v1.ChooseRolesResponse.choices:type_name -> isoclass.v1.RoleChoice
+	48, // 50: isoclass.v1.ChooseRolesResponse.warnings:type_name -> isoclass.v1.Warning
+	26, // 51: isoclass.v1.ListMethodsResponse.methods:type_name -> isoclass.v1.Method
+	27, // 52: isoclass.v1.Method.parameters:type_name -> isoclass.v1.Parameter
+	0,  // 53: isoclass.v1.Parameter.type:type_name -> isoclass.v1.ParameterType
+	49, // 54: isoclass.v1.Parameter.default_value:type_name -> google.protobuf.Value
+	1,  // 55: isoclass.v1.IsoclassService.Resample:input_type -> isoclass.v1.ResampleRequest
+	24, // 56: isoclass.v1.IsoclassService.ListMethods:input_type -> isoclass.v1.ListMethodsRequest
+	22, // 57: isoclass.v1.IsoclassService.ChooseRoles:input_type -> isoclass.v1.ChooseRolesRequest
+	8,  // 58: isoclass.v1.IsoclassService.Tune:input_type -> isoclass.v1.TuneRequest
+	10, // 59: isoclass.v1.IsoclassService.DrawSubsets:input_type -> isoclass.v1.DrawSubsetsRequest
+	14, // 60: isoclass.v1.IsoclassService.Evaluate:input_type -> isoclass.v1.EvaluateRequest
+	50, // 61: isoclass.v1.IsoclassService.WeighClasses:input_type -> isoclass.v1.WeighClassesRequest
+	51, // 62: isoclass.v1.IsoclassService.CorrectPriors:input_type -> isoclass.v1.CorrectPriorsRequest
+	16, // 63: isoclass.v1.IsoclassService.Neighbors:input_type -> isoclass.v1.NeighborsRequest
+	18, // 64: isoclass.v1.IsoclassService.PlanStep:input_type -> isoclass.v1.PlanStepRequest
+	20, // 65: isoclass.v1.IsoclassService.ScoreRows:input_type -> isoclass.v1.ScoreRowsRequest
+	3,  // 66: isoclass.v1.IsoclassService.Resample:output_type -> isoclass.v1.ResampleResponse
+	25, // 67: isoclass.v1.IsoclassService.ListMethods:output_type -> isoclass.v1.ListMethodsResponse
+	23, // 68: isoclass.v1.IsoclassService.ChooseRoles:output_type -> isoclass.v1.ChooseRolesResponse
+	9,  // 69: isoclass.v1.IsoclassService.Tune:output_type -> isoclass.v1.TuneResponse
+	12, // 70: isoclass.v1.IsoclassService.DrawSubsets:output_type -> isoclass.v1.DrawSubsetsResponse
+	15, // 71: isoclass.v1.IsoclassService.Evaluate:output_type -> isoclass.v1.EvaluateResponse
+	52, // 72: isoclass.v1.IsoclassService.WeighClasses:output_type -> isoclass.v1.WeighClassesResponse
+	53, // 73: isoclass.v1.IsoclassService.CorrectPriors:output_type -> isoclass.v1.CorrectPriorsResponse
+	17, // 74: isoclass.v1.IsoclassService.Neighbors:output_type -> isoclass.v1.NeighborsResponse
+	19, // 75: isoclass.v1.IsoclassService.PlanStep:output_type -> isoclass.v1.PlanStepResponse
+	21, // 76: isoclass.v1.IsoclassService.ScoreRows:output_type -> isoclass.v1.ScoreRowsResponse
+	66, // [66:77] is the sub-list for method output_type
+	55, // [55:66] is the sub-list for method input_type
+	55, // [55:55] is the sub-list for extension type_name
+	55, // [55:55] is the sub-list for extension extendee
+	0,  // [0:55] is the sub-list for field type_name
 }
 
 func init() { file_isoclass_v1_service_proto_init() }
@@ -2051,11 +2730,13 @@ func file_isoclass_v1_service_proto_init() {
 	}
 	file_isoclass_v1_evaluate_proto_init()
 	file_isoclass_v1_job_proto_init()
+	file_isoclass_v1_neighbors_proto_init()
 	file_isoclass_v1_report_proto_init()
 	file_isoclass_v1_roles_proto_init()
 	file_isoclass_v1_table_proto_init()
 	file_isoclass_v1_tune_proto_init()
 	file_isoclass_v1_weights_proto_init()
+	file_isoclass_v1_whole_proto_init()
 	file_isoclass_v1_service_proto_msgTypes[0].OneofWrappers = []any{
 		(*ResampleRequest_Header)(nil),
 		(*ResampleRequest_Chunk)(nil),
@@ -2101,13 +2782,41 @@ func file_isoclass_v1_service_proto_init() {
 		(*EvaluateResponse_Progress)(nil),
 		(*EvaluateResponse_Evaluation)(nil),
 	}
+	file_isoclass_v1_service_proto_msgTypes[15].OneofWrappers = []any{
+		(*NeighborsRequest_Header)(nil),
+		(*NeighborsRequest_Chunk)(nil),
+		(*NeighborsRequest_Plain)(nil),
+	}
+	file_isoclass_v1_service_proto_msgTypes[16].OneofWrappers = []any{
+		(*NeighborsResponse_Progress)(nil),
+		(*NeighborsResponse_Lists)(nil),
+	}
+	file_isoclass_v1_service_proto_msgTypes[17].OneofWrappers = []any{
+		(*PlanStepRequest_Header)(nil),
+		(*PlanStepRequest_Chunk)(nil),
+		(*PlanStepRequest_Plain)(nil),
+	}
+	file_isoclass_v1_service_proto_msgTypes[18].OneofWrappers = []any{
+		(*PlanStepResponse_Progress)(nil),
+		(*PlanStepResponse_Plan)(nil),
+		(*PlanStepResponse_Draws)(nil),
+	}
+	file_isoclass_v1_service_proto_msgTypes[19].OneofWrappers = []any{
+		(*ScoreRowsRequest_Header)(nil),
+		(*ScoreRowsRequest_Chunk)(nil),
+		(*ScoreRowsRequest_Plain)(nil),
+	}
+	file_isoclass_v1_service_proto_msgTypes[20].OneofWrappers = []any{
+		(*ScoreRowsResponse_Progress)(nil),
+		(*ScoreRowsResponse_Scores)(nil),
+	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_isoclass_v1_service_proto_rawDesc), len(file_isoclass_v1_service_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   21,
+			NumMessages:   27,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

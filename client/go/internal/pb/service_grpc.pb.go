@@ -27,6 +27,9 @@ const (
 	IsoclassService_Evaluate_FullMethodName      = "/isoclass.v1.IsoclassService/Evaluate"
 	IsoclassService_WeighClasses_FullMethodName  = "/isoclass.v1.IsoclassService/WeighClasses"
 	IsoclassService_CorrectPriors_FullMethodName = "/isoclass.v1.IsoclassService/CorrectPriors"
+	IsoclassService_Neighbors_FullMethodName     = "/isoclass.v1.IsoclassService/Neighbors"
+	IsoclassService_PlanStep_FullMethodName      = "/isoclass.v1.IsoclassService/PlanStep"
+	IsoclassService_ScoreRows_FullMethodName     = "/isoclass.v1.IsoclassService/ScoreRows"
 )
 
 // IsoclassServiceClient is the client API for IsoclassService service.
@@ -45,7 +48,7 @@ type IsoclassServiceClient interface {
 	// counts first: only the columns that come back `guessed` need counting.
 	ChooseRoles(ctx context.Context, in *ChooseRolesRequest, opts ...grpc.CallOption) (*ChooseRolesResponse, error)
 	// Finds out by cross-validation whether to resample, how and how much. The upload is as in
-	// Resample, and so it is in the next two.
+	// Resample, and so it is in every other stream.
 	Tune(ctx context.Context, opts ...grpc.CallOption) (grpc.BidiStreamingClient[TuneRequest, TuneResponse], error)
 	// Lists balanced subsets of the rows, for the caller to train an ensemble or a network on.
 	DrawSubsets(ctx context.Context, opts ...grpc.CallOption) (grpc.BidiStreamingClient[DrawSubsetsRequest, DrawSubsetsResponse], error)
@@ -55,6 +58,13 @@ type IsoclassServiceClient interface {
 	WeighClasses(ctx context.Context, in *WeighClassesRequest, opts ...grpc.CallOption) (*WeighClassesResponse, error)
 	// Undoes what resampling or weights do to a model's probabilities.
 	CorrectPriors(ctx context.Context, in *CorrectPriorsRequest, opts ...grpc.CallOption) (*CorrectPriorsResponse, error)
+	// Finds exact nearest rows, by the distance that every method uses.
+	Neighbors(ctx context.Context, opts ...grpc.CallOption) (grpc.BidiStreamingClient[NeighborsRequest, NeighborsResponse], error)
+	// Says how to run one step on a table that is spread over machines. Upload a row of each class;
+	// its features do not count.
+	PlanStep(ctx context.Context, opts ...grpc.CallOption) (grpc.BidiStreamingClient[PlanStepRequest, PlanStepResponse], error)
+	// Ranks or condemns the rows of an excerpt of such a table.
+	ScoreRows(ctx context.Context, opts ...grpc.CallOption) (grpc.BidiStreamingClient[ScoreRowsRequest, ScoreRowsResponse], error)
 }
 
 type isoclassServiceClient struct {
@@ -157,6 +167,45 @@ func (c *isoclassServiceClient) CorrectPriors(ctx context.Context, in *CorrectPr
 	return out, nil
 }
 
+func (c *isoclassServiceClient) Neighbors(ctx context.Context, opts ...grpc.CallOption) (grpc.BidiStreamingClient[NeighborsRequest, NeighborsResponse], error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	stream, err := c.cc.NewStream(ctx, &IsoclassService_ServiceDesc.Streams[4], IsoclassService_Neighbors_FullMethodName, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	x := &grpc.GenericClientStream[NeighborsRequest, NeighborsResponse]{ClientStream: stream}
+	return x, nil
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type IsoclassService_NeighborsClient = grpc.BidiStreamingClient[NeighborsRequest, NeighborsResponse]
+
+func (c *isoclassServiceClient) PlanStep(ctx context.Context, opts ...grpc.CallOption) (grpc.BidiStreamingClient[PlanStepRequest, PlanStepResponse], error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	stream, err := c.cc.NewStream(ctx, &IsoclassService_ServiceDesc.Streams[5], IsoclassService_PlanStep_FullMethodName, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	x := &grpc.GenericClientStream[PlanStepRequest, PlanStepResponse]{ClientStream: stream}
+	return x, nil
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type IsoclassService_PlanStepClient = grpc.BidiStreamingClient[PlanStepRequest, PlanStepResponse]
+
+func (c *isoclassServiceClient) ScoreRows(ctx context.Context, opts ...grpc.CallOption) (grpc.BidiStreamingClient[ScoreRowsRequest, ScoreRowsResponse], error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	stream, err := c.cc.NewStream(ctx, &IsoclassService_ServiceDesc.Streams[6], IsoclassService_ScoreRows_FullMethodName, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	x := &grpc.GenericClientStream[ScoreRowsRequest, ScoreRowsResponse]{ClientStream: stream}
+	return x, nil
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type IsoclassService_ScoreRowsClient = grpc.BidiStreamingClient[ScoreRowsRequest, ScoreRowsResponse]
+
 // IsoclassServiceServer is the server API for IsoclassService service.
 // All implementations must embed UnimplementedIsoclassServiceServer
 // for forward compatibility.
@@ -173,7 +222,7 @@ type IsoclassServiceServer interface {
 	// counts first: only the columns that come back `guessed` need counting.
 	ChooseRoles(context.Context, *ChooseRolesRequest) (*ChooseRolesResponse, error)
 	// Finds out by cross-validation whether to resample, how and how much. The upload is as in
-	// Resample, and so it is in the next two.
+	// Resample, and so it is in every other stream.
 	Tune(grpc.BidiStreamingServer[TuneRequest, TuneResponse]) error
 	// Lists balanced subsets of the rows, for the caller to train an ensemble or a network on.
 	DrawSubsets(grpc.BidiStreamingServer[DrawSubsetsRequest, DrawSubsetsResponse]) error
@@ -183,6 +232,13 @@ type IsoclassServiceServer interface {
 	WeighClasses(context.Context, *WeighClassesRequest) (*WeighClassesResponse, error)
 	// Undoes what resampling or weights do to a model's probabilities.
 	CorrectPriors(context.Context, *CorrectPriorsRequest) (*CorrectPriorsResponse, error)
+	// Finds exact nearest rows, by the distance that every method uses.
+	Neighbors(grpc.BidiStreamingServer[NeighborsRequest, NeighborsResponse]) error
+	// Says how to run one step on a table that is spread over machines. Upload a row of each class;
+	// its features do not count.
+	PlanStep(grpc.BidiStreamingServer[PlanStepRequest, PlanStepResponse]) error
+	// Ranks or condemns the rows of an excerpt of such a table.
+	ScoreRows(grpc.BidiStreamingServer[ScoreRowsRequest, ScoreRowsResponse]) error
 	mustEmbedUnimplementedIsoclassServiceServer()
 }
 
@@ -216,6 +272,15 @@ func (UnimplementedIsoclassServiceServer) WeighClasses(context.Context, *WeighCl
 }
 func (UnimplementedIsoclassServiceServer) CorrectPriors(context.Context, *CorrectPriorsRequest) (*CorrectPriorsResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method CorrectPriors not implemented")
+}
+func (UnimplementedIsoclassServiceServer) Neighbors(grpc.BidiStreamingServer[NeighborsRequest, NeighborsResponse]) error {
+	return status.Error(codes.Unimplemented, "method Neighbors not implemented")
+}
+func (UnimplementedIsoclassServiceServer) PlanStep(grpc.BidiStreamingServer[PlanStepRequest, PlanStepResponse]) error {
+	return status.Error(codes.Unimplemented, "method PlanStep not implemented")
+}
+func (UnimplementedIsoclassServiceServer) ScoreRows(grpc.BidiStreamingServer[ScoreRowsRequest, ScoreRowsResponse]) error {
+	return status.Error(codes.Unimplemented, "method ScoreRows not implemented")
 }
 func (UnimplementedIsoclassServiceServer) mustEmbedUnimplementedIsoclassServiceServer() {}
 func (UnimplementedIsoclassServiceServer) testEmbeddedByValue()                         {}
@@ -338,6 +403,27 @@ func _IsoclassService_CorrectPriors_Handler(srv interface{}, ctx context.Context
 	return interceptor(ctx, in, info, handler)
 }
 
+func _IsoclassService_Neighbors_Handler(srv interface{}, stream grpc.ServerStream) error {
+	return srv.(IsoclassServiceServer).Neighbors(&grpc.GenericServerStream[NeighborsRequest, NeighborsResponse]{ServerStream: stream})
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type IsoclassService_NeighborsServer = grpc.BidiStreamingServer[NeighborsRequest, NeighborsResponse]
+
+func _IsoclassService_PlanStep_Handler(srv interface{}, stream grpc.ServerStream) error {
+	return srv.(IsoclassServiceServer).PlanStep(&grpc.GenericServerStream[PlanStepRequest, PlanStepResponse]{ServerStream: stream})
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type IsoclassService_PlanStepServer = grpc.BidiStreamingServer[PlanStepRequest, PlanStepResponse]
+
+func _IsoclassService_ScoreRows_Handler(srv interface{}, stream grpc.ServerStream) error {
+	return srv.(IsoclassServiceServer).ScoreRows(&grpc.GenericServerStream[ScoreRowsRequest, ScoreRowsResponse]{ServerStream: stream})
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type IsoclassService_ScoreRowsServer = grpc.BidiStreamingServer[ScoreRowsRequest, ScoreRowsResponse]
+
 // IsoclassService_ServiceDesc is the grpc.ServiceDesc for IsoclassService service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -384,6 +470,24 @@ var IsoclassService_ServiceDesc = grpc.ServiceDesc{
 		{
 			StreamName:    "Evaluate",
 			Handler:       _IsoclassService_Evaluate_Handler,
+			ServerStreams: true,
+			ClientStreams: true,
+		},
+		{
+			StreamName:    "Neighbors",
+			Handler:       _IsoclassService_Neighbors_Handler,
+			ServerStreams: true,
+			ClientStreams: true,
+		},
+		{
+			StreamName:    "PlanStep",
+			Handler:       _IsoclassService_PlanStep_Handler,
+			ServerStreams: true,
+			ClientStreams: true,
+		},
+		{
+			StreamName:    "ScoreRows",
+			Handler:       _IsoclassService_ScoreRows_Handler,
 			ServerStreams: true,
 			ClientStreams: true,
 		},

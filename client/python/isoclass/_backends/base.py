@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any, Literal, NamedTuple, Protocol, get_args
 
+from isoclass._backends.parts import Part, StepPlan, Summary, Whole
 from isoclass._column import Array, Column, Kind, RowIds
 from isoclass._progress import Listener
 from isoclass.errors import DeadlineExceededError, InvalidArgumentError, IsoclassWarning
@@ -57,6 +58,19 @@ class TuneJob:
                 raise InvalidArgumentError(f"{name} must be a positive integer, not {count!r}")
         if not isinstance(self.seconds, Real | None):
             raise InvalidArgumentError(f"seconds must be a number, not {self.seconds!r}")
+
+
+@dataclass(frozen=True)
+class NeighborsJob:
+    k: int
+    query_rows: int
+    scale: Scale
+    summaries: Sequence[Summary] = ()
+
+    def __post_init__(self) -> None:
+        _check_sampling(0, self.scale)
+        if not isinstance(self.k, Integral) or not 0 <= int(self.k) < 2**32:
+            raise InvalidArgumentError(f"k must be a positive integer, not {self.k!r}")
 
 
 def _check_sampling(seed: int, scale: Scale) -> None:
@@ -137,7 +151,19 @@ class Backend(Protocol):
         self, profiles: Sequence[Profile], options: RoleOptions, strict: bool
     ) -> tuple[list[RoleChoice], list[IsoclassWarning]]: ...
 
-    def resample(self, columns: list[Column], job: Job, allocate: Allocator) -> Output: ...
+    def resample(
+        self, columns: list[Column], job: Job, part: Part, allocate: Allocator
+    ) -> Output: ...
+
+    def neighbors(self, columns: list[Column], job: NeighborsJob) -> tuple[RowIds, Array]:
+        """Matrices of rows and distances, with a row for each query."""
+
+    def plan_step(
+        self, columns: list[Column], job: Job, whole: Whole, losses: Sequence[int]
+    ) -> StepPlan: ...
+
+    def score_rows(self, columns: list[Column], job: Job, whole: Whole) -> tuple[RowIds, Array]:
+        """Some of the rows and, if the method ranks, their scores."""
 
     def tune(self, columns: list[Column], job: TuneJob, page: bool) -> Fields: ...
 

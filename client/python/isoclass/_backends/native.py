@@ -10,6 +10,7 @@ from isoclass._backends.base import (
     Allocator,
     Fields,
     Job,
+    NeighborsJob,
     Output,
     PriorShift,
     Profile,
@@ -18,6 +19,7 @@ from isoclass._backends.base import (
     TuneJob,
     Watch,
 )
+from isoclass._backends.parts import Draws, Part, StepPlan, Whole
 from isoclass._column import Array, Column, RowIds
 from isoclass._progress import Progress
 from isoclass.errors import InvalidArgumentError, IsoclassWarning, error_for
@@ -50,10 +52,10 @@ class NativeBackend:
             choices, warnings = isoclass_native.choose_roles(profiles, options, strict)
         return [RoleChoice(*each) for each in choices], [IsoclassWarning(*w) for w in warnings]
 
-    def resample(self, columns: list[Column], job: Job, allocate: Allocator) -> Output:
+    def resample(self, columns: list[Column], job: Job, part: Part, allocate: Allocator) -> Output:
         self._watch.seconds_left()
         with _typed_errors():
-            made = isoclass_native.resample(columns, job, self._threads, allocate, self._tick)
+            made = isoclass_native.resample(columns, job, part, self._threads, allocate, self._tick)
         report = Report(
             steps=[StepReport(*step) for step in made["steps"]],
             warnings=[IsoclassWarning(*warning) for warning in made["warnings"]],
@@ -63,6 +65,25 @@ class NativeBackend:
             seconds=made["seconds"],
         )
         return Output(made["columns"], made["parents"], made["partners"], report)
+
+    def neighbors(self, columns: list[Column], job: NeighborsJob) -> tuple[RowIds, Array]:
+        with _typed_errors():
+            k, rows, distances = isoclass_native.neighbors(columns, job, self._threads, self._tick)
+        return rows.reshape(-1, k), distances.reshape(-1, k)
+
+    def plan_step(
+        self, columns: list[Column], job: Job, whole: Whole, losses: Sequence[int]
+    ) -> StepPlan:
+        with _typed_errors():
+            plan = isoclass_native.plan_step(columns, job, whole, losses, self._threads, self._tick)
+        return StepPlan(**_with_warnings(plan) | {"draws": [Draws(*d) for d in plan["draws"]]})
+
+    def score_rows(self, columns: list[Column], job: Job, whole: Whole) -> tuple[RowIds, Array]:
+        with _typed_errors():
+            rows, values = isoclass_native.score_rows(
+                columns, job, whole, self._threads, self._tick
+            )
+        return rows, values
 
     def tune(self, columns: list[Column], job: TuneJob, page: bool) -> Fields:
         with _typed_errors():

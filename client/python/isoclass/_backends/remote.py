@@ -1,6 +1,8 @@
 """Runs jobs on a server, over gRPC."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import asdict
+from itertools import groupby
 from typing import Any, get_args
 
 import numpy as np
@@ -9,6 +11,7 @@ from isoclass._backends.base import (
     Allocator,
     Fields,
     Job,
+    NeighborsJob,
     Output,
     PriorShift,
     Profile,
@@ -18,6 +21,7 @@ from isoclass._backends.base import (
     Watch,
 )
 from isoclass._backends.connection import channel_to, retrying
+from isoclass._backends.parts import Draws, Part, StepPlan, Whole
 from isoclass._backends.reply import Reply, decode_warning
 from isoclass._backends.server import Server
 from isoclass._backends.upload import CHUNK_BYTES, job_fields, requests_for
@@ -25,7 +29,7 @@ from isoclass._column import Array, Column, RowIds
 from isoclass._progress import Progress
 from isoclass.errors import IsoclassError, IsoclassWarning
 from isoclass.report import Role
-from isoclass.v1 import roles_pb2, service_pb2, tune_pb2, weights_pb2
+from isoclass.v1 import roles_pb2, service_pb2, tune_pb2, weights_pb2, whole_pb2
 
 _SERVICE = "/isoclass.v1.IsoclassService/"
 _ROLES = {roles_pb2.Usage.Value(f"USAGE_{role.upper()}"): role for role in get_args(Role)}
@@ -49,14 +53,38 @@ class RemoteBackend:
         choices = [RoleChoice(_ROLES[c.usage], c.reason, c.guessed) for c in response.choices]
         return choices, [decode_warning(warning) for warning in response.warnings]
 
-    def resample(self, columns: list[Column], job: Job, allocate: Allocator) -> Output:
+    def resample(self, columns: list[Column], job: Job, part: Part, allocate: Allocator) -> Output:
         def attempt() -> Output:
             reply = Reply(columns, allocate, self._watch.listener)
-            header = {"job": job_fields(job), "changes_only": True}
+            header = {"job": job_fields(job), "changes_only": True, **asdict(part)}
             self._exchange("Resample", header, columns, reply.add)
             return reply.finish()
 
         return retrying(self._server, self._watch, attempt)
+
+    def neighbors(self, columns: list[Column], job: NeighborsJob) -> tuple[RowIds, Array]:
+        parts = self._results("Neighbors", job_fields(job), columns, "lists")
+        rows = np.concatenate([np.frombuffer(part.rows, "<i4") for part in parts])
+        distances = np.concatenate([np.frombuffer(part.distances, "<f8") for part in parts])
+        return rows.reshape(-1, parts[0].k), distances.reshape(-1, parts[0].k)
+
+    def plan_step(
+        self, columns: list[Column], job: Job, whole: Whole, losses: Sequence[int]
+    ) -> StepPlan:
+        header = {"job": job_fields(job), "whole": asdict(whole), "losses": losses}
+        plan, *pages = self._results("PlanStep", header, columns, "plan", "draws")
+        by_class = ((label, list(own)) for label, own in groupby(pages, lambda page: page.label))
+        draws = [
+            Draws(label, _joined(own, "kept", np.int32), _joined(own, "repeats", np.int32))
+            for label, own in by_class
+        ]
+        way = whole_pb2.Way.Name(plan.way).removeprefix("WAY_").lower()
+        return StepPlan(**_fields(plan) | {"way": way, "draws": draws})
+
+    def score_rows(self, columns: list[Column], job: Job, whole: Whole) -> tuple[RowIds, Array]:
+        header = {"job": job_fields(job), "whole": asdict(whole)}
+        parts = self._results("ScoreRows", header, columns, "scores")
+        return _joined(parts, "rows", np.int32), _joined(parts, "values", np.float64)
 
     def tune(self, columns: list[Column], job: TuneJob, page: bool) -> Fields:
         tuning = self._results("Tune", {"job": job_fields(job), "page": page}, columns, "tuning")[0]
@@ -66,8 +94,7 @@ class RemoteBackend:
 
     def subsets(self, columns: list[Column], job: Job) -> tuple[list[int], RowIds]:
         parts = self._results("DrawSubsets", {"job": job_fields(job)}, columns, "subsets")
-        rows = np.concatenate([np.array(part.rows, np.int32) for part in parts])
-        return [size for part in parts for size in part.sizes], rows
+        return _joined(parts, "sizes", np.int64).tolist(), _joined(parts, "rows", np.int32)
 
     def evaluate(self, columns: list[Column], threshold: float, positive: str | None) -> Fields:
         header = {"threshold": threshold, "positive": positive}
@@ -95,14 +122,14 @@ class RemoteBackend:
         )
         return retrying(self._server, self._watch, lambda: rpc(request, **self._options()))
 
-    def _results(self, name: str, header: Fields, columns: list[Column], part: str) -> list[Any]:
-        """That part of each response that has it, of which there is at least one."""
+    def _results(self, name: str, header: Fields, columns: list[Column], *parts: str) -> list[Any]:
+        """What each response holds that is one of `parts`, of which there is at least one."""
         results: list[Any] = []
 
         def take(response: Any) -> None:
             if response.HasField("progress"):
                 self._watch.listener(Progress(**_fields(response.progress)))
-            elif response.HasField(part):
+            elif (part := response.WhichOneof("part")) in parts:
                 results.append(getattr(response, part))
 
         def attempt() -> None:
@@ -111,7 +138,7 @@ class RemoteBackend:
 
         retrying(self._server, self._watch, attempt)
         if not results:
-            raise IsoclassError(f"the server's reply is malformed: it has no {part}")
+            raise IsoclassError(f"the server's reply is malformed: it has no {parts[0]}")
         return results
 
     def _exchange(
@@ -152,6 +179,10 @@ class RemoteBackend:
         token = self._server.token
         metadata = [("authorization", f"Bearer {token}")] if token else []
         return {"timeout": self._watch.seconds_left(), "metadata": metadata}
+
+
+def _joined(messages: list[Any], field: str, dtype: type) -> Array:
+    return np.concatenate([np.array(getattr(message, field), dtype) for message in messages])
 
 
 def _fields(message: Any) -> Fields:

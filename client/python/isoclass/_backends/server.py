@@ -43,4 +43,5 @@ class Server:
 
     @property
     def is_loopback(self) -> bool:
-        return bool(re.fullmatch(r"(localhost|127\.0\.0\.1|\[::1\]):\d+|unix:.*", self.address))
+        one = r"(localhost|127\.0\.0\.1|\[::1\]):\d+"
+        return bool(re.fullmatch(rf"{one}|ipv[46]:{one}(,{one})*|unix:.*", self.address))

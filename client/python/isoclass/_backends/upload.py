@@ -1,11 +1,12 @@
 """Turns columns and a job into the messages of an upload."""
 
 from collections.abc import Iterator
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 
-from isoclass._backends.base import Fields, Job, TuneJob
+from isoclass._backends.base import Fields, Job, NeighborsJob, TuneJob
 from isoclass._backends.row_major import Transposer, leading_matrix
 from isoclass._column import Array, Column
 from isoclass.v1 import table_pb2
@@ -38,8 +39,8 @@ def requests_for(kind: Any, header: Fields, columns: list[Column]) -> Iterator[A
         yield _chunk(kind(), columns, leading.columns_of(part), part)
 
 
-def job_fields(job: Job | TuneJob) -> Fields:
-    fields = vars(job) | {"scale": f"SCALE_{job.scale.upper()}"}
+def job_fields(job: Job | NeighborsJob | TuneJob) -> Fields:
+    fields = asdict(job) | {"scale": f"SCALE_{job.scale.upper()}"}
     return {"steps_text" if name == "steps" else name: value for name, value in fields.items()}
 
 

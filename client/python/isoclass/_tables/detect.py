@@ -42,6 +42,20 @@ def frame_of(table: Any, carry_index: bool | None = None) -> Frame:
     )
 
 
+def stacked(first: Any, second: Any) -> Any:
+    """The rows of two tables of one kind and with the same columns."""
+    if type(first) is not type(second) or frame_of(first).names != frame_of(second).names:
+        raise InvalidArgumentError("both tables must be of one kind, and have the same columns")
+    for library in ("pandas", "polars"):
+        if is_a(first, library, "DataFrame"):
+            return sys.modules[library].concat([first, second])
+    if isinstance(first, pa.Table | pa.RecordBatch):
+        return pa.concat_tables([pa.table(first), pa.table(second)], promote_options="permissive")
+    if isinstance(first, np.ndarray | list):
+        return np.concatenate([first, second])
+    raise InvalidArgumentError(f"the rows of a {type(first).__name__} cannot be joined to others")
+
+
 def table_like(data: Any, lineage: pa.Table) -> Any:
     """`lineage` as a data frame if `data` is one."""
     if is_a(data, "pandas", "DataFrame"):

@@ -25,64 +25,78 @@ _sym_db = _symbol_database.Default()
 from google.protobuf import struct_pb2 as google_dot_protobuf_dot_struct__pb2
 from isoclass.v1 import evaluate_pb2 as isoclass_dot_v1_dot_evaluate__pb2
 from isoclass.v1 import job_pb2 as isoclass_dot_v1_dot_job__pb2
+from isoclass.v1 import neighbors_pb2 as isoclass_dot_v1_dot_neighbors__pb2
 from isoclass.v1 import report_pb2 as isoclass_dot_v1_dot_report__pb2
 from isoclass.v1 import roles_pb2 as isoclass_dot_v1_dot_roles__pb2
 from isoclass.v1 import table_pb2 as isoclass_dot_v1_dot_table__pb2
 from isoclass.v1 import tune_pb2 as isoclass_dot_v1_dot_tune__pb2
 from isoclass.v1 import weights_pb2 as isoclass_dot_v1_dot_weights__pb2
+from isoclass.v1 import whole_pb2 as isoclass_dot_v1_dot_whole__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19isoclass/v1/service.proto\x12\x0bisoclass.v1\x1a\x1cgoogle/protobuf/struct.proto\x1a\x1aisoclass/v1/evaluate.proto\x1a\x15isoclass/v1/job.proto\x1a\x18isoclass/v1/report.proto\x1a\x17isoclass/v1/roles.proto\x1a\x17isoclass/v1/table.proto\x1a\x16isoclass/v1/tune.proto\x1a\x19isoclass/v1/weights.proto\"\xa4\x01\n\x0fResampleRequest\x12-\n\x06header\x18\x01 \x01(\x0b\x32\x13.isoclass.v1.HeaderH\x00R\x06header\x12*\n\x05\x63hunk\x18\x02 \x01(\x0b\x32\x12.isoclass.v1.ChunkH\x00R\x05\x63hunk\x12.\n\x05plain\x18\x03 \x01(\x0b\x32\x16.isoclass.v1.PlainRowsH\x00R\x05plainB\x06\n\x04part\"\xae\x01\n\x06Header\x12-\n\x07\x63olumns\x18\x01 \x03(\x0b\x32\x13.isoclass.v1.ColumnR\x07\x63olumns\x12\"\n\x03job\x18\x02 \x01(\x0b\x32\x10.isoclass.v1.JobR\x03job\x12 \n\trow_count\x18\x03 \x01(\x04H\x00R\x08rowCount\x88\x01\x01\x12!\n\x0c\x63hanges_only\x18\x04 \x01(\x08R\x0b\x63hangesOnlyB\x0c\n\n_row_count\"\x86\x02\n\x10ResampleResponse\x12\x33\n\x08progress\x18\x01 \x01(\x0b\x32\x15.isoclass.v1.ProgressH\x00R\x08progress\x12*\n\x05sizes\x18\x02 \x01(\x0b\x32\x12.isoclass.v1.SizesH\x00R\x05sizes\x12+\n\x04kept\x18\x03 \x01(\x0b\x32\x15.isoclass.v1.KeptRowsH\x00R\x04kept\x12-\n\x04rows\x18\x04 \x01(\x0b\x32\x17.isoclass.v1.OutputRowsH\x00R\x04rows\x12-\n\x06report\x18\x05 \x01(\x0b\x32\x13.isoclass.v1.ReportH\x00R\x06reportB\x06\n\x04part\"J\n\x08Progress\x12\x14\n\x05stage\x18\x01 \x01(\tR\x05stage\x12\x12\n\x04\x64one\x18\x02 \x01(\rR\x04\x64one\x12\x14\n\x05total\x18\x03 \x01(\rR\x05total\"C\n\x05Sizes\x12\x1b\n\tkept_rows\x18\x01 \x01(\rR\x08keptRows\x12\x1d\n\nadded_rows\x18\x02 \x01(\rR\taddedRows\"^\n\x08KeptRows\x12\x1b\n\trow_count\x18\x01 \x01(\rR\x08rowCount\x12\x16\n\x06\x62itmap\x18\x02 \x01(\x0cR\x06\x62itmap\x12\x1d\n\nplain_rows\x18\x03 \x03(\x05R\tplainRows\"\x90\x02\n\nOutputRows\x12\x1c\n\tsynthetic\x18\x01 \x01(\x08R\tsynthetic\x12*\n\x05\x63hunk\x18\x02 \x01(\x0b\x32\x12.isoclass.v1.ChunkH\x00R\x05\x63hunk\x12.\n\x05plain\x18\x03 \x01(\x0b\x32\x16.isoclass.v1.PlainRowsH\x00R\x05plain\x12\x18\n\x07parents\x18\x04 \x01(\x0cR\x07parents\x12\x1a\n\x08partners\x18\x05 \x01(\x0cR\x08partners\x12#\n\rplain_parents\x18\x06 \x03(\x05R\x0cplainParents\x12%\n\x0eplain_partners\x18\x07 \x03(\x05R\rplainPartnersB\x06\n\x04\x66orm\"\xa4\x01\n\x0bTuneRequest\x12\x31\n\x06header\x18\x01 \x01(\x0b\x32\x17.isoclass.v1.TuneHeaderH\x00R\x06header\x12*\n\x05\x63hunk\x18\x02 \x01(\x0b\x32\x12.isoclass.v1.ChunkH\x00R\x05\x63hunk\x12.\n\x05plain\x18\x03 \x01(\x0b\x32\x16.isoclass.v1.PlainRowsH\x00R\x05plainB\x06\n\x04part\"z\n\x0cTuneResponse\x12\x33\n\x08progress\x18\x01 \x01(\x0b\x32\x15.isoclass.v1.ProgressH\x00R\x08progress\x12-\n\x06tuning\x18\x02 \x01(\x0b\x32\x13.isoclass.v1.TuningH\x00R\x06tuningB\x06\n\x04part\"\xae\x01\n\x12\x44rawSubsetsRequest\x12\x34\n\x06header\x18\x01 \x01(\x0b\x32\x1a.isoclass.v1.SubsetsHeaderH\x00R\x06header\x12*\n\x05\x63hunk\x18\x02 \x01(\x0b\x32\x12.isoclass.v1.ChunkH\x00R\x05\x63hunk\x12.\n\x05plain\x18\x03 \x01(\x0b\x32\x16.isoclass.v1.PlainRowsH\x00R\x05plainB\x06\n\x04part\"\x92\x01\n\rSubsetsHeader\x12-\n\x07\x63olumns\x18\x01 \x03(\x0b\x32\x13.isoclass.v1.ColumnR\x07\x63olumns\x12\"\n\x03job\x18\x02 \x01(\x0b\x32\x10.isoclass.v1.JobR\x03job\x12 \n\trow_count\x18\x03 \x01(\x04H\x00R\x08rowCount\x88\x01\x01\x42\x0c\n\n_row_count\"\x84\x01\n\x13\x44rawSubsetsResponse\x12\x33\n\x08progress\x18\x01 \x01(\x0b\x32\x15.isoclass.v1.ProgressH\x00R\x08progress\x12\x30\n\x07subsets\x18\x02 \x01(\x0b\x32\x14.isoclass.v1.SubsetsH\x00R\x07subsetsB\x06\n\x04part\"3\n\x07Subsets\x12\x14\n\x05sizes\x18\x01 \x03(\rR\x05sizes\x12\x12\n\x04rows\x18\x02 \x03(\x05R\x04rows\"\xac\x01\n\x0f\x45valuateRequest\x12\x35\n\x06header\x18\x01 \x01(\x0b\x32\x1b.isoclass.v1.EvaluateHeaderH\x00R\x06header\x12*\n\x05\x63hunk\x18\x02 \x01(\x0b\x32\x12.isoclass.v1.ChunkH\x00R\x05\x63hunk\x12.\n\x05plain\x18\x03 \x01(\x0b\x32\x16.isoclass.v1.PlainRowsH\x00R\x05plainB\x06\n\x04part\"\x8a\x01\n\x10\x45valuateResponse\x12\x33\n\x08progress\x18\x01 \x01(\x0b\x32\x15.isoclass.v1.ProgressH\x00R\x08progress\x12\x39\n\nevaluation\x18\x02 \x01(\x0b\x32\x17.isoclass.v1.EvaluationH\x00R\nevaluationB\x06\n\x04part\"\x96\x01\n\x12\x43hooseRolesRequest\x12\x34\n\x07\x63olumns\x18\x01 \x03(\x0b\x32\x1a.isoclass.v1.ColumnProfileR\x07\x63olumns\x12\x32\n\x07options\x18\x02 \x01(\x0b\x32\x18.isoclass.v1.RoleOptionsR\x07options\x12\x16\n\x06strict\x18\x03 \x01(\x08R\x06strict\"z\n\x13\x43hooseRolesResponse\x12\x31\n\x07\x63hoices\x18\x01 \x03(\x0b\x32\x17.isoclass.v1.RoleChoiceR\x07\x63hoices\x12\x30\n\x08warnings\x18\x02 \x03(\x0b\x32\x14.isoclass.v1.WarningR\x08warnings\"\x14\n\x12ListMethodsRequest\"D\n\x13ListMethodsResponse\x12-\n\x07methods\x18\x01 \x03(\x0b\x32\x13.isoclass.v1.MethodR\x07methods\"\xb8\x01\n\x06Method\x12\x12\n\x04name\x18\x01 \x01(\tR\x04name\x12\x16\n\x06\x66\x61mily\x18\x02 \x01(\tR\x06\x66\x61mily\x12\x18\n\x07summary\x18\x03 \x01(\tR\x07summary\x12\x1a\n\x08\x63itation\x18\x04 \x01(\tR\x08\x63itation\x12\x36\n\nparameters\x18\x05 \x03(\x0b\x32\x16.isoclass.v1.ParameterR\nparameters\x12\x14\n\x05notes\x18\x06 \x01(\tR\x05notes\"\xe4\x01\n\tParameter\x12\x12\n\x04name\x18\x01 \x01(\tR\x04name\x12\x18\n\x07summary\x18\x02 \x01(\tR\x07summary\x12.\n\x04type\x18\x03 \x01(\x0e\x32\x1a.isoclass.v1.ParameterTypeR\x04type\x12;\n\rdefault_value\x18\x04 \x01(\x0b\x32\x16.google.protobuf.ValueR\x0c\x64\x65\x66\x61ultValue\x12\x10\n\x03min\x18\x05 \x01(\x01R\x03min\x12\x10\n\x03max\x18\x06 \x01(\x01R\x03max\x12\x18\n\x07\x63hoices\x18\x07 \x03(\tR\x07\x63hoices*\xa5\x01\n\rParameterType\x12\x1e\n\x1aPARAMETER_TYPE_UNSPECIFIED\x10\x00\x12\x1a\n\x16PARAMETER_TYPE_INTEGER\x10\x01\x12\x19\n\x15PARAMETER_TYPE_NUMBER\x10\x02\x12\x19\n\x15PARAMETER_TYPE_CHOICE\x10\x03\x12\"\n\x1ePARAMETER_TYPE_NUMBER_BY_CLASS\x10\x04\x32\x93\x05\n\x0fIsoclassService\x12K\n\x08Resample\x12\x1c.isoclass.v1.ResampleRequest\x1a\x1d.isoclass.v1.ResampleResponse(\x01\x30\x01\x12P\n\x0bListMethods\x12\x1f.isoclass.v1.ListMethodsRequest\x1a .isoclass.v1.ListMethodsResponse\x12P\n\x0b\x43hooseRoles\x12\x1f.isoclass.v1.ChooseRolesRequest\x1a .isoclass.v1.ChooseRolesResponse\x12?\n\x04Tune\x12\x18.isoclass.v1.TuneRequest\x1a\x19.isoclass.v1.TuneResponse(\x01\x30\x01\x12T\n\x0b\x44rawSubsets\x12\x1f.isoclass.v1.DrawSubsetsRequest\x1a .isoclass.v1.DrawSubsetsResponse(\x01\x30\x01\x12K\n\x08\x45valuate\x12\x1c.isoclass.v1.EvaluateRequest\x1a\x1d.isoclass.v1.EvaluateResponse(\x01\x30\x01\x12S\n\x0cWeighClasses\x12 .isoclass.v1.WeighClassesRequest\x1a!.isoclass.v1.WeighClassesResponse\x12V\n\rCorrectPriors\x12!.isoclass.v1.CorrectPriorsRequest\x1a\".isoclass.v1.CorrectPriorsResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19isoclass/v1/service.proto\x12\x0bisoclass.v1\x1a\x1cgoogle/protobuf/struct.proto\x1a\x1aisoclass/v1/evaluate.proto\x1a\x15isoclass/v1/job.proto\x1a\x1bisoclass/v1/neighbors.proto\x1a\x18isoclass/v1/report.proto\x1a\x17isoclass/v1/roles.proto\x1a\x17isoclass/v1/table.proto\x1a\x16isoclass/v1/tune.proto\x1a\x19isoclass/v1/weights.proto\x1a\x17isoclass/v1/whole.proto\"\xa4\x01\n\x0fResampleRequest\x12-\n\x06header\x18\x01 \x01(\x0b\x32\x13.isoclass.v1.HeaderH\x00R\x06header\x12*\n\x05\x63hunk\x18\x02 \x01(\x0b\x32\x12.isoclass.v1.ChunkH\x00R\x05\x63hunk\x12.\n\x05plain\x18\x03 \x01(\x0b\x32\x16.isoclass.v1.PlainRowsH\x00R\x05plainB\x06\n\x04part\"\x85\x02\n\x06Header\x12-\n\x07\x63olumns\x18\x01 \x03(\x0b\x32\x13.isoclass.v1.ColumnR\x07\x63olumns\x12\"\n\x03job\x18\x02 \x01(\x0b\x32\x10.isoclass.v1.JobR\x03job\x12 \n\trow_count\x18\x03 \x01(\x04H\x00R\x08rowCount\x88\x01\x01\x12!\n\x0c\x63hanges_only\x18\x04 \x01(\x08R\x0b\x63hangesOnly\x12(\n\x05whole\x18\x05 \x01(\x0b\x32\x12.isoclass.v1.WholeR\x05whole\x12+\n\x05\x61\x64\x64\x65\x64\x18\x06 \x01(\x0b\x32\x15.isoclass.v1.RowRangeR\x05\x61\x64\x64\x65\x64\x42\x0c\n\n_row_count\"\x86\x02\n\x10ResampleResponse\x12\x33\n\x08progress\x18\x01 \x01(\x0b\x32\x15.isoclass.v1.ProgressH\x00R\x08progress\x12*\n\x05sizes\x18\x02 \x01(\x0b\x32\x12.isoclass.v1.SizesH\x00R\x05sizes\x12+\n\x04kept\x18\x03 \x01(\x0b\x32\x15.isoclass.v1.KeptRowsH\x00R\x04kept\x12-\n\x04rows\x18\x04 \x01(\x0b\x32\x17.isoclass.v1.OutputRowsH\x00R\x04rows\x12-\n\x06report\x18\x05 \x01(\x0b\x32\x13.isoclass.v1.ReportH\x00R\x06reportB\x06\n\x04part\"J\n\x08Progress\x12\x14\n\x05stage\x18\x01 \x01(\tR\x05stage\x12\x12\n\x04\x64one\x18\x02 \x01(\rR\x04\x64one\x12\x14\n\x05total\x18\x03 \x01(\rR\x05total\"C\n\x05Sizes\x12\x1b\n\tkept_rows\x18\x01 \x01(\rR\x08keptRows\x12\x1d\n\nadded_rows\x18\x02 \x01(\rR\taddedRows\"^\n\x08KeptRows\x12\x1b\n\trow_count\x18\x01 \x01(\rR\x08rowCount\x12\x16\n\x06\x62itmap\x18\x02 \x01(\x0cR\x06\x62itmap\x12\x1d\n\nplain_rows\x18\x03 \x03(\x05R\tplainRows\"\x90\x02\n\nOutputRows\x12\x1c\n\tsynthetic\x18\x01 \x01(\x08R\tsynthetic\x12*\n\x05\x63hunk\x18\x02 \x01(\x0b\x32\x12.isoclass.v1.ChunkH\x00R\x05\x63hunk\x12.\n\x05plain\x18\x03 \x01(\x0b\x32\x16.isoclass.v1.PlainRowsH\x00R\x05plain\x12\x18\n\x07parents\x18\x04 \x01(\x0cR\x07parents\x12\x1a\n\x08partners\x18\x05 \x01(\x0cR\x08partners\x12#\n\rplain_parents\x18\x06 \x03(\x05R\x0cplainParents\x12%\n\x0eplain_partners\x18\x07 \x03(\x05R\rplainPartnersB\x06\n\x04\x66orm\"\xa4\x01\n\x0bTuneRequest\x12\x31\n\x06header\x18\x01 \x01(\x0b\x32\x17.isoclass.v1.TuneHeaderH\x00R\x06header\x12*\n\x05\x63hunk\x18\x02 \x01(\x0b\x32\x12.isoclass.v1.ChunkH\x00R\x05\x63hunk\x12.\n\x05plain\x18\x03 \x01(\x0b\x32\x16.isoclass.v1.PlainRowsH\x00R\x05plainB\x06\n\x04part\"z\n\x0cTuneResponse\x12\x33\n\x08progress\x18\x01 \x01(\x0b\x32\x15.isoclass.v1.ProgressH\x00R\x08progress\x12-\n\x06tuning\x18\x02 \x01(\x0b\x32\x13.isoclass.v1.TuningH\x00R\x06tuningB\x06\n\x04part\"\xae\x01\n\x12\x44rawSubsetsRequest\x12\x34\n\x06header\x18\x01 \x01(\x0b\x32\x1a.isoclass.v1.SubsetsHeaderH\x00R\x06header\x12*\n\x05\x63hunk\x18\x02 \x01(\x0b\x32\x12.isoclass.v1.ChunkH\x00R\x05\x63hunk\x12.\n\x05plain\x18\x03 \x01(\x0b\x32\x16.isoclass.v1.PlainRowsH\x00R\x05plainB\x06\n\x04part\"\x92\x01\n\rSubsetsHeader\x12-\n\x07\x63olumns\x18\x01 \x03(\x0b\x32\x13.isoclass.v1.ColumnR\x07\x63olumns\x12\"\n\x03job\x18\x02 \x01(\x0b\x32\x10.isoclass.v1.JobR\x03job\x12 \n\trow_count\x18\x03 \x01(\x04H\x00R\x08rowCount\x88\x01\x01\x42\x0c\n\n_row_count\"\x84\x01\n\x13\x44rawSubsetsResponse\x12\x33\n\x08progress\x18\x01 \x01(\x0b\x32\x15.isoclass.v1.ProgressH\x00R\x08progress\x12\x30\n\x07subsets\x18\x02 \x01(\x0b\x32\x14.isoclass.v1.SubsetsH\x00R\x07subsetsB\x06\n\x04part\"3\n\x07Subsets\x12\x14\n\x05sizes\x18\x01 \x03(\rR\x05sizes\x12\x12\n\x04rows\x18\x02 \x03(\x05R\x04rows\"\xac\x01\n\x0f\x45valuateRequest\x12\x35\n\x06header\x18\x01 \x01(\x0b\x32\x1b.isoclass.v1.EvaluateHeaderH\x00R\x06header\x12*\n\x05\x63hunk\x18\x02 \x01(\x0b\x32\x12.isoclass.v1.ChunkH\x00R\x05\x63hunk\x12.\n\x05plain\x18\x03 \x01(\x0b\x32\x16.isoclass.v1.PlainRowsH\x00R\x05plainB\x06\n\x04part\"\x8a\x01\n\x10\x45valuateResponse\x12\x33\n\x08progress\x18\x01 \x01(\x0b\x32\x15.isoclass.v1.ProgressH\x00R\x08progress\x12\x39\n\nevaluation\x18\x02 \x01(\x0b\x32\x17.isoclass.v1.EvaluationH\x00R\nevaluationB\x06\n\x04part\"\xae\x01\n\x10NeighborsRequest\x12\x36\n\x06header\x18\x01 \x01(\x0b\x32\x1c.isoclass.v1.NeighborsHeaderH\x00R\x06header\x12*\n\x05\x63hunk\x18\x02 \x01(\x0b\x32\x12.isoclass.v1.ChunkH\x00R\x05\x63hunk\x12.\n\x05plain\x18\x03 \x01(\x0b\x32\x16.isoclass.v1.PlainRowsH\x00R\x05plainB\x06\n\x04part\"\x84\x01\n\x11NeighborsResponse\x12\x33\n\x08progress\x18\x01 \x01(\x0b\x32\x15.isoclass.v1.ProgressH\x00R\x08progress\x12\x32\n\x05lists\x18\x02 \x01(\x0b\x32\x1a.isoclass.v1.NeighborListsH\x00R\x05listsB\x06\n\x04part\"\xa8\x01\n\x0fPlanStepRequest\x12\x31\n\x06header\x18\x01 \x01(\x0b\x32\x17.isoclass.v1.StepHeaderH\x00R\x06header\x12*\n\x05\x63hunk\x18\x02 \x01(\x0b\x32\x12.isoclass.v1.ChunkH\x00R\x05\x63hunk\x12.\n\x05plain\x18\x03 \x01(\x0b\x32\x16.isoclass.v1.PlainRowsH\x00R\x05plainB\x06\n\x04part\"\xa8\x01\n\x10PlanStepResponse\x12\x33\n\x08progress\x18\x01 \x01(\x0b\x32\x15.isoclass.v1.ProgressH\x00R\x08progress\x12+\n\x04plan\x18\x02 \x01(\x0b\x32\x15.isoclass.v1.StepPlanH\x00R\x04plan\x12*\n\x05\x64raws\x18\x03 \x01(\x0b\x32\x12.isoclass.v1.DrawsH\x00R\x05\x64rawsB\x06\n\x04part\"\xa9\x01\n\x10ScoreRowsRequest\x12\x31\n\x06header\x18\x01 \x01(\x0b\x32\x17.isoclass.v1.StepHeaderH\x00R\x06header\x12*\n\x05\x63hunk\x18\x02 \x01(\x0b\x32\x12.isoclass.v1.ChunkH\x00R\x05\x63hunk\x12.\n\x05plain\x18\x03 \x01(\x0b\x32\x16.isoclass.v1.PlainRowsH\x00R\x05plainB\x06\n\x04part\"\x7f\n\x11ScoreRowsResponse\x12\x33\n\x08progress\x18\x01 \x01(\x0b\x32\x15.isoclass.v1.ProgressH\x00R\x08progress\x12-\n\x06scores\x18\x02 \x01(\x0b\x32\x13.isoclass.v1.ScoresH\x00R\x06scoresB\x06\n\x04part\"\x96\x01\n\x12\x43hooseRolesRequest\x12\x34\n\x07\x63olumns\x18\x01 \x03(\x0b\x32\x1a.isoclass.v1.ColumnProfileR\x07\x63olumns\x12\x32\n\x07options\x18\x02 \x01(\x0b\x32\x18.isoclass.v1.RoleOptionsR\x07options\x12\x16\n\x06strict\x18\x03 \x01(\x08R\x06strict\"z\n\x13\x43hooseRolesResponse\x12\x31\n\x07\x63hoices\x18\x01 \x03(\x0b\x32\x17.isoclass.v1.RoleChoiceR\x07\x63hoices\x12\x30\n\x08warnings\x18\x02 \x03(\x0b\x32\x14.isoclass.v1.WarningR\x08warnings\"\x14\n\x12ListMethodsRequest\"D\n\x13ListMethodsResponse\x12-\n\x07methods\x18\x01 \x03(\x0b\x32\x13.isoclass.v1.MethodR\x07methods\"\xb8\x01\n\x06Method\x12\x12\n\x04name\x18\x01 \x01(\tR\x04name\x12\x16\n\x06\x66\x61mily\x18\x02 \x01(\tR\x06\x66\x61mily\x12\x18\n\x07summary\x18\x03 \x01(\tR\x07summary\x12\x1a\n\x08\x63itation\x18\x04 \x01(\tR\x08\x63itation\x12\x36\n\nparameters\x18\x05 \x03(\x0b\x32\x16.isoclass.v1.ParameterR\nparameters\x12\x14\n\x05notes\x18\x06 \x01(\tR\x05notes\"\xe4\x01\n\tParameter\x12\x12\n\x04name\x18\x01 \x01(\tR\x04name\x12\x18\n\x07summary\x18\x02 \x01(\tR\x07summary\x12.\n\x04type\x18\x03 \x01(\x0e\x32\x1a.isoclass.v1.ParameterTypeR\x04type\x12;\n\rdefault_value\x18\x04 \x01(\x0b\x32\x16.google.protobuf.ValueR\x0c\x64\x65\x66\x61ultValue\x12\x10\n\x03min\x18\x05 \x01(\x01R\x03min\x12\x10\n\x03max\x18\x06 \x01(\x01R\x03max\x12\x18\n\x07\x63hoices\x18\x07 \x03(\tR\x07\x63hoices*\xa5\x01\n\rParameterType\x12\x1e\n\x1aPARAMETER_TYPE_UNSPECIFIED\x10\x00\x12\x1a\n\x16PARAMETER_TYPE_INTEGER\x10\x01\x12\x19\n\x15PARAMETER_TYPE_NUMBER\x10\x02\x12\x19\n\x15PARAMETER_TYPE_CHOICE\x10\x03\x12\"\n\x1ePARAMETER_TYPE_NUMBER_BY_CLASS\x10\x04\x32\x80\x07\n\x0fIsoclassService\x12K\n\x08Resample\x12\x1c.isoclass.v1.ResampleRequest\x1a\x1d.isoclass.v1.ResampleResponse(\x01\x30\x01\x12P\n\x0bListMethods\x12\x1f.isoclass.v1.ListMethodsRequest\x1a .isoclass.v1.ListMethodsResponse\x12P\n\x0b\x43hooseRoles\x12\x1f.isoclass.v1.ChooseRolesRequest\x1a .isoclass.v1.ChooseRolesResponse\x12?\n\x04Tune\x12\x18.isoclass.v1.TuneRequest\x1a\x19.isoclass.v1.TuneResponse(\x01\x30\x01\x12T\n\x0b\x44rawSubsets\x12\x1f.isoclass.v1.DrawSubsetsRequest\x1a .isoclass.v1.DrawSubsetsResponse(\x01\x30\x01\x12K\n\x08\x45valuate\x12\x1c.isoclass.v1.EvaluateRequest\x1a\x1d.isoclass.v1.EvaluateResponse(\x01\x30\x01\x12S\n\x0cWeighClasses\x12 .isoclass.v1.WeighClassesRequest\x1a!.isoclass.v1.WeighClassesResponse\x12V\n\rCorrectPriors\x12!.isoclass.v1.CorrectPriorsRequest\x1a\".isoclass.v1.CorrectPriorsResponse\x12N\n\tNeighbors\x12\x1d.isoclass.v1.NeighborsRequest\x1a\x1e.isoclass.v1.NeighborsResponse(\x01\x30\x01\x12K\n\x08PlanStep\x12\x1c.isoclass.v1.PlanStepRequest\x1a\x1d.isoclass.v1.PlanStepResponse(\x01\x30\x01\x12N\n\tScoreRows\x12\x1d.isoclass.v1.ScoreRowsRequest\x1a\x1e.isoclass.v1.ScoreRowsResponse(\x01\x30\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'isoclass.v1.service_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_PARAMETERTYPE']._serialized_start=3284
-  _globals['_PARAMETERTYPE']._serialized_end=3449
-  _globals['_RESAMPLEREQUEST']._serialized_start=251
-  _globals['_RESAMPLEREQUEST']._serialized_end=415
-  _globals['_HEADER']._serialized_start=418
-  _globals['_HEADER']._serialized_end=592
-  _globals['_RESAMPLERESPONSE']._serialized_start=595
-  _globals['_RESAMPLERESPONSE']._serialized_end=857
-  _globals['_PROGRESS']._serialized_start=859
-  _globals['_PROGRESS']._serialized_end=933
-  _globals['_SIZES']._serialized_start=935
-  _globals['_SIZES']._serialized_end=1002
-  _globals['_KEPTROWS']._serialized_start=1004
-  _globals['_KEPTROWS']._serialized_end=1098
-  _globals['_OUTPUTROWS']._serialized_start=1101
-  _globals['_OUTPUTROWS']._serialized_end=1373
-  _globals['_TUNEREQUEST']._serialized_start=1376
-  _globals['_TUNEREQUEST']._serialized_end=1540
-  _globals['_TUNERESPONSE']._serialized_start=1542
-  _globals['_TUNERESPONSE']._serialized_end=1664
-  _globals['_DRAWSUBSETSREQUEST']._serialized_start=1667
-  _globals['_DRAWSUBSETSREQUEST']._serialized_end=1841
-  _globals['_SUBSETSHEADER']._serialized_start=1844
-  _globals['_SUBSETSHEADER']._serialized_end=1990
-  _globals['_DRAWSUBSETSRESPONSE']._serialized_start=1993
-  _globals['_DRAWSUBSETSRESPONSE']._serialized_end=2125
-  _globals['_SUBSETS']._serialized_start=2127
-  _globals['_SUBSETS']._serialized_end=2178
-  _globals['_EVALUATEREQUEST']._serialized_start=2181
-  _globals['_EVALUATEREQUEST']._serialized_end=2353
-  _globals['_EVALUATERESPONSE']._serialized_start=2356
-  _globals['_EVALUATERESPONSE']._serialized_end=2494
-  _globals['_CHOOSEROLESREQUEST']._serialized_start=2497
-  _globals['_CHOOSEROLESREQUEST']._serialized_end=2647
-  _globals['_CHOOSEROLESRESPONSE']._serialized_start=2649
-  _globals['_CHOOSEROLESRESPONSE']._serialized_end=2771
-  _globals['_LISTMETHODSREQUEST']._serialized_start=2773
-  _globals['_LISTMETHODSREQUEST']._serialized_end=2793
-  _globals['_LISTMETHODSRESPONSE']._serialized_start=2795
-  _globals['_LISTMETHODSRESPONSE']._serialized_end=2863
-  _globals['_METHOD']._serialized_start=2866
-  _globals['_METHOD']._serialized_end=3050
-  _globals['_PARAMETER']._serialized_start=3053
-  _globals['_PARAMETER']._serialized_end=3281
-  _globals['_ISOCLASSSERVICE']._serialized_start=3452
-  _globals['_ISOCLASSSERVICE']._serialized_end=4111
+  _globals['_PARAMETERTYPE']._serialized_start=4380
+  _globals['_PARAMETERTYPE']._serialized_end=4545
+  _globals['_RESAMPLEREQUEST']._serialized_start=305
+  _globals['_RESAMPLEREQUEST']._serialized_end=469
+  _globals['_HEADER']._serialized_start=472
+  _globals['_HEADER']._serialized_end=733
+  _globals['_RESAMPLERESPONSE']._serialized_start=736
+  _globals['_RESAMPLERESPONSE']._serialized_end=998
+  _globals['_PROGRESS']._serialized_start=1000
+  _globals['_PROGRESS']._serialized_end=1074
+  _globals['_SIZES']._serialized_start=1076
+  _globals['_SIZES']._serialized_end=1143
+  _globals['_KEPTROWS']._serialized_start=1145
+  _globals['_KEPTROWS']._serialized_end=1239
+  _globals['_OUTPUTROWS']._serialized_start=1242
+  _globals['_OUTPUTROWS']._serialized_end=1514
+  _globals['_TUNEREQUEST']._serialized_start=1517
+  _globals['_TUNEREQUEST']._serialized_end=1681
+  _globals['_TUNERESPONSE']._serialized_start=1683
+  _globals['_TUNERESPONSE']._serialized_end=1805
+  _globals['_DRAWSUBSETSREQUEST']._serialized_start=1808
+  _globals['_DRAWSUBSETSREQUEST']._serialized_end=1982
+  _globals['_SUBSETSHEADER']._serialized_start=1985
+  _globals['_SUBSETSHEADER']._serialized_end=2131
+  _globals['_DRAWSUBSETSRESPONSE']._serialized_start=2134
+  _globals['_DRAWSUBSETSRESPONSE']._serialized_end=2266
+  _globals['_SUBSETS']._serialized_start=2268
+  _globals['_SUBSETS']._serialized_end=2319
+  _globals['_EVALUATEREQUEST']._serialized_start=2322
+  _globals['_EVALUATEREQUEST']._serialized_end=2494
+  _globals['_EVALUATERESPONSE']._serialized_start=2497
+  _globals['_EVALUATERESPONSE']._serialized_end=2635
+  _globals['_NEIGHBORSREQUEST']._serialized_start=2638
+  _globals['_NEIGHBORSREQUEST']._serialized_end=2812
+  _globals['_NEIGHBORSRESPONSE']._serialized_start=2815
+  _globals['_NEIGHBORSRESPONSE']._serialized_end=2947
+  _globals['_PLANSTEPREQUEST']._serialized_start=2950
+  _globals['_PLANSTEPREQUEST']._serialized_end=3118
+  _globals['_PLANSTEPRESPONSE']._serialized_start=3121
+  _globals['_PLANSTEPRESPONSE']._serialized_end=3289
+  _globals['_SCOREROWSREQUEST']._serialized_start=3292
+  _globals['_SCOREROWSREQUEST']._serialized_end=3461
+  _globals['_SCOREROWSRESPONSE']._serialized_start=3463
+  _globals['_SCOREROWSRESPONSE']._serialized_end=3590
+  _globals['_CHOOSEROLESREQUEST']._serialized_start=3593
+  _globals['_CHOOSEROLESREQUEST']._serialized_end=3743
+  _globals['_CHOOSEROLESRESPONSE']._serialized_start=3745
+  _globals['_CHOOSEROLESRESPONSE']._serialized_end=3867
+  _globals['_LISTMETHODSREQUEST']._serialized_start=3869
+  _globals['_LISTMETHODSREQUEST']._serialized_end=3889
+  _globals['_LISTMETHODSRESPONSE']._serialized_start=3891
+  _globals['_LISTMETHODSRESPONSE']._serialized_end=3959
+  _globals['_METHOD']._serialized_start=3962
+  _globals['_METHOD']._serialized_end=4146
+  _globals['_PARAMETER']._serialized_start=4149
+  _globals['_PARAMETER']._serialized_end=4377
+  _globals['_ISOCLASSSERVICE']._serialized_start=4548
+  _globals['_ISOCLASSSERVICE']._serialized_end=5444
 # @@protoc_insertion_point(module_scope)

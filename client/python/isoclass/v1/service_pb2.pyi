@@ -1,11 +1,13 @@
 from google.protobuf import struct_pb2 as _struct_pb2
 from isoclass.v1 import evaluate_pb2 as _evaluate_pb2
 from isoclass.v1 import job_pb2 as _job_pb2
+from isoclass.v1 import neighbors_pb2 as _neighbors_pb2
 from isoclass.v1 import report_pb2 as _report_pb2
 from isoclass.v1 import roles_pb2 as _roles_pb2
 from isoclass.v1 import table_pb2 as _table_pb2
 from isoclass.v1 import tune_pb2 as _tune_pb2
 from isoclass.v1 import weights_pb2 as _weights_pb2
+from isoclass.v1 import whole_pb2 as _whole_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from google.protobuf import descriptor as _descriptor
@@ -39,16 +41,20 @@ class ResampleRequest(_message.Message):
     def __init__(self, header: _Optional[_Union[Header, _Mapping]] = ..., chunk: _Optional[_Union[_table_pb2.Chunk, _Mapping]] = ..., plain: _Optional[_Union[_table_pb2.PlainRows, _Mapping]] = ...) -> None: ...
 
 class Header(_message.Message):
-    __slots__ = ("columns", "job", "row_count", "changes_only")
+    __slots__ = ("columns", "job", "row_count", "changes_only", "whole", "added")
     COLUMNS_FIELD_NUMBER: _ClassVar[int]
     JOB_FIELD_NUMBER: _ClassVar[int]
     ROW_COUNT_FIELD_NUMBER: _ClassVar[int]
     CHANGES_ONLY_FIELD_NUMBER: _ClassVar[int]
+    WHOLE_FIELD_NUMBER: _ClassVar[int]
+    ADDED_FIELD_NUMBER: _ClassVar[int]
     columns: _containers.RepeatedCompositeFieldContainer[_table_pb2.Column]
     job: _job_pb2.Job
     row_count: int
     changes_only: bool
-    def __init__(self, columns: _Optional[_Iterable[_Union[_table_pb2.Column, _Mapping]]] = ..., job: _Optional[_Union[_job_pb2.Job, _Mapping]] = ..., row_count: _Optional[int] = ..., changes_only: _Optional[bool] = ...) -> None: ...
+    whole: _whole_pb2.Whole
+    added: _whole_pb2.RowRange
+    def __init__(self, columns: _Optional[_Iterable[_Union[_table_pb2.Column, _Mapping]]] = ..., job: _Optional[_Union[_job_pb2.Job, _Mapping]] = ..., row_count: _Optional[int] = ..., changes_only: _Optional[bool] = ..., whole: _Optional[_Union[_whole_pb2.Whole, _Mapping]] = ..., added: _Optional[_Union[_whole_pb2.RowRange, _Mapping]] = ...) -> None: ...
 
 class ResampleResponse(_message.Message):
     __slots__ = ("progress", "sizes", "kept", "rows", "report")
@@ -181,6 +187,62 @@ class EvaluateResponse(_message.Message):
     progress: Progress
     evaluation: _evaluate_pb2.Evaluation
     def __init__(self, progress: _Optional[_Union[Progress, _Mapping]] = ..., evaluation: _Optional[_Union[_evaluate_pb2.Evaluation, _Mapping]] = ...) -> None: ...
+
+class NeighborsRequest(_message.Message):
+    __slots__ = ("header", "chunk", "plain")
+    HEADER_FIELD_NUMBER: _ClassVar[int]
+    CHUNK_FIELD_NUMBER: _ClassVar[int]
+    PLAIN_FIELD_NUMBER: _ClassVar[int]
+    header: _neighbors_pb2.NeighborsHeader
+    chunk: _table_pb2.Chunk
+    plain: _table_pb2.PlainRows
+    def __init__(self, header: _Optional[_Union[_neighbors_pb2.NeighborsHeader, _Mapping]] = ..., chunk: _Optional[_Union[_table_pb2.Chunk, _Mapping]] = ..., plain: _Optional[_Union[_table_pb2.PlainRows, _Mapping]] = ...) -> None: ...
+
+class NeighborsResponse(_message.Message):
+    __slots__ = ("progress", "lists")
+    PROGRESS_FIELD_NUMBER: _ClassVar[int]
+    LISTS_FIELD_NUMBER: _ClassVar[int]
+    progress: Progress
+    lists: _neighbors_pb2.NeighborLists
+    def __init__(self, progress: _Optional[_Union[Progress, _Mapping]] = ..., lists: _Optional[_Union[_neighbors_pb2.NeighborLists, _Mapping]] = ...) -> None: ...
+
+class PlanStepRequest(_message.Message):
+    __slots__ = ("header", "chunk", "plain")
+    HEADER_FIELD_NUMBER: _ClassVar[int]
+    CHUNK_FIELD_NUMBER: _ClassVar[int]
+    PLAIN_FIELD_NUMBER: _ClassVar[int]
+    header: _whole_pb2.StepHeader
+    chunk: _table_pb2.Chunk
+    plain: _table_pb2.PlainRows
+    def __init__(self, header: _Optional[_Union[_whole_pb2.StepHeader, _Mapping]] = ..., chunk: _Optional[_Union[_table_pb2.Chunk, _Mapping]] = ..., plain: _Optional[_Union[_table_pb2.PlainRows, _Mapping]] = ...) -> None: ...
+
+class PlanStepResponse(_message.Message):
+    __slots__ = ("progress", "plan", "draws")
+    PROGRESS_FIELD_NUMBER: _ClassVar[int]
+    PLAN_FIELD_NUMBER: _ClassVar[int]
+    DRAWS_FIELD_NUMBER: _ClassVar[int]
+    progress: Progress
+    plan: _whole_pb2.StepPlan
+    draws: _whole_pb2.Draws
+    def __init__(self, progress: _Optional[_Union[Progress, _Mapping]] = ..., plan: _Optional[_Union[_whole_pb2.StepPlan, _Mapping]] = ..., draws: _Optional[_Union[_whole_pb2.Draws, _Mapping]] = ...) -> None: ...
+
+class ScoreRowsRequest(_message.Message):
+    __slots__ = ("header", "chunk", "plain")
+    HEADER_FIELD_NUMBER: _ClassVar[int]
+    CHUNK_FIELD_NUMBER: _ClassVar[int]
+    PLAIN_FIELD_NUMBER: _ClassVar[int]
+    header: _whole_pb2.StepHeader
+    chunk: _table_pb2.Chunk
+    plain: _table_pb2.PlainRows
+    def __init__(self, header: _Optional[_Union[_whole_pb2.StepHeader, _Mapping]] = ..., chunk: _Optional[_Union[_table_pb2.Chunk, _Mapping]] = ..., plain: _Optional[_Union[_table_pb2.PlainRows, _Mapping]] = ...) -> None: ...
+
+class ScoreRowsResponse(_message.Message):
+    __slots__ = ("progress", "scores")
+    PROGRESS_FIELD_NUMBER: _ClassVar[int]
+    SCORES_FIELD_NUMBER: _ClassVar[int]
+    progress: Progress
+    scores: _whole_pb2.Scores
+    def __init__(self, progress: _Optional[_Union[Progress, _Mapping]] = ..., scores: _Optional[_Union[_whole_pb2.Scores, _Mapping]] = ...) -> None: ...
 
 class ChooseRolesRequest(_message.Message):
     __slots__ = ("columns", "options", "strict")

@@ -5,12 +5,12 @@
 #include "CLI/CLI.hpp"
 #include "absl/log/initialize.h"
 #include "absl/strings/numbers.h"
-#include "client/cli/evaluate_command.h"
-#include "client/cli/methods_command.h"
-#include "client/cli/resample_command.h"
-#include "client/cli/subsets_command.h"
-#include "client/cli/tune_command.h"
-#include "client/cli/weights_commands.h"
+#include "client/cli/commands/evaluate_command.h"
+#include "client/cli/commands/methods_command.h"
+#include "client/cli/commands/resample_command.h"
+#include "client/cli/commands/subsets_command.h"
+#include "client/cli/commands/tune_command.h"
+#include "client/cli/commands/weights_commands.h"
 #include "core/base/status.h"
 
 namespace isoclass {
@@ -56,21 +56,43 @@ CLI::Option* AddCount(CLI::App& sub, const char* name, auto& count, const char* 
 }
 
 void AddInput(CLI::App& sub, Input& input, bool labelled = true) {
-  sub.add_option("IN", input.path, "The table to read")->required()->type_name("FILE");
-  if (!labelled) return;
-  sub.add_option("--label", input.roles.label, "The column of classes")
+  sub.add_option("IN", input.path, "The table: a file, a folder of Parquet files, or - for a pipe")
       ->required()
-      ->type_name("COLUMN");
-  sub.add_option_function<std::vector<std::string>>(
-         "--nulls", [&](const std::vector<std::string>& cells) { input.nulls = cells; },
-         "CSV cells that mean missing, beside empty ones [NA,N/A,NaN,NULL,? and the like]")
-      ->delimiter(',')
-      ->allow_extra_args(false)
-      ->type_name("A,B");
+      ->type_name("FILE");
+  CsvOptions& csv = input.reading.csv;
+  if (labelled) {
+    sub.add_option("--label", input.roles.label, "The column of classes")
+        ->required()
+        ->type_name("COLUMN");
+    sub.add_option_function<std::vector<std::string>>(
+           "--nulls", [&](const std::vector<std::string>& cells) { csv.nulls = cells; },
+           "CSV cells that mean missing, beside empty ones [NA,N/A,NaN,NULL,? and the like]")
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->type_name("A,B");
+  }
+  sub.add_option("--input-format", input.reading.format,
+                 "Such as parquet or csv.gz [IN's extension; csv for -]")
+      ->type_name("EXTENSION");
+  sub.add_option("--encoding", csv.encoding, "Of a CSV file without a byte-order mark [UTF-8]")
+      ->type_name("NAME");
+  sub.add_option_function<std::string>(
+         "--decimal-mark",
+         [&](const std::string& name) { csv.decimal_mark = name == "comma" ? ',' : '.'; },
+         "Of a CSV file [what its numbers show]")
+      ->check(CLI::IsMember({"point", "comma"}));
 }
 
-CLI::Option* AddOutput(CLI::App& sub, auto& path, const char* help) {
-  return sub.add_option("-o,--output", path, help)->type_name("FILE");
+CLI::Option* AddOutput(CLI::App& sub, Destination& output, const std::string& help) {
+  CLI::Option* path =
+      sub.add_option("-o,--output", output.path, help + "; - is standard output")
+          ->type_name("FILE")
+          ->check([](const std::string& name) { return name.empty() ? "it is empty" : ""; });
+  sub.add_option("--output-format", output.format,
+                 "Such as parquet or csv.gz [the output's extension; csv for -]")
+      ->type_name("EXTENSION")
+      ->needs(path);
+  return path;
 }
 
 // What every command that samples has.
@@ -195,7 +217,14 @@ void AddCommand(CLI::App& app, const char* name, const char* help,
   const auto command = std::make_shared<Command>();
   CLI::App* sub = app.add_subcommand(name, help);
   AddOptions(*sub, *command);
-  sub->callback([command, &chosen] { chosen = [command] { return command->Run(); }; });
+  sub->callback([command, &chosen] {
+    if constexpr (requires { command->json && IsStandardStream(command->output.path); }) {
+      if (command->json && IsStandardStream(command->output.path)) {
+        throw CLI::ValidationError("--json", "-o - already takes standard output");
+      }
+    }
+    chosen = [command] { return command->Run(); };
+  });
 }
 
 absl::Status PrintMethods(const std::string& name, bool markdown) {
@@ -232,8 +261,9 @@ int Main(int argc, char** argv) {
   }
 
   absl::InitializeLog();
-  const absl::Status status =
+  absl::Status status =
       CatchingBadAlloc([&] { return run ? run() : PrintMethods(name, markdown); });
+  if (!std::cout.flush()) status.Update(absl::DataLossError("cannot write to standard output"));
   if (status.ok()) return 0;
   std::cerr << "isoclass: " << status.message() << '\n';
   return kFailure;

@@ -1,157 +1,21 @@
-"""Files in, files out: formats, types, text, and what a failure leaves behind."""
+"""Files in, files out: formats, types, compression, pipes, and what a failure leaves behind."""
 
-import csv
+import bz2
 import datetime as dt
-import io
+import gzip
 import os
 import pty
 import subprocess
 from decimal import Decimal
+from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.feather as feather
 import pyarrow.parquet as pq
 import pytest
 
+from tests.cli.samples import CLEAN, roles, save
 from tests.support.servers import BIN
-
-HEADER = ["user_id", "day", "amount", "visits", "city", "label"]
-ROWS = [
-    [
-        f"{i:05d}",
-        f"2024-03-{i % 28 + 1:02d}",
-        "" if i == 9 else f"{i * 7 % 31}.50",
-        str(i % 4),
-        ["Zürich", 'say "hi", twice', "two\nlines", ""][i % 4],
-        "yes" if i % 5 == 4 else "no",
-    ]
-    for i in range(40)
-]
-
-
-def as_csv(rows, **dialect):
-    text = io.StringIO()
-    csv.writer(text, **{"lineterminator": "\n", **dialect}).writerows(rows)
-    return text.getvalue()
-
-
-def with_cells(change):
-    return [HEADER, *([change(cell) for cell in row] for row in ROWS)]
-
-
-def with_column(name, cells):
-    return as_csv([[name, *HEADER], *([cell, *row] for cell, row in zip(cells, ROWS, strict=True))])
-
-
-def save(cli, text, name="in.csv"):
-    (cli.folder / name).write_bytes(text if isinstance(text, bytes) else text.encode())
-    return name
-
-
-def roles(report):
-    return {column["name"]: column["role"] for column in report["columns"]}
-
-
-CLEAN = as_csv([HEADER, *ROWS])
-SAVED_OTHERWISE = {
-    "semicolons": as_csv(with_cells(lambda cell: cell.replace(".", ",")), delimiter=";"),
-    "tabs": as_csv([HEADER, *ROWS], delimiter="\t"),
-    "windows": "\ufeff" + as_csv([HEADER, *ROWS], lineterminator="\r\n"),
-    "all quoted": as_csv([HEADER, *ROWS], quoting=csv.QUOTE_ALL),
-    "empty rows": as_csv([[], HEADER, *ROWS[:3], [], [""] * 6, [" "], *ROWS[3:], []]),
-    "title": as_csv([["Export, March"], ["label", ""], [""] * 6, HEADER, *ROWS]),
-    "label spelling": as_csv([[*HEADER[:-1], " Label "], *ROWS]),
-    "NA": as_csv(with_cells(lambda cell: cell or "NA")),
-    "question marks": as_csv(with_cells(lambda cell: cell or "?")),
-    "padded": as_csv(with_cells(lambda cell: f" {cell} ")),
-    "no last newline": CLEAN[:-1],
-}
-
-
-@pytest.mark.parametrize("variant", SAVED_OTHERWISE)
-def test_a_file_saved_otherwise_gives_the_clean_result(cli, variant):
-    wanted = cli.table(save(cli, CLEAN))
-    assert cli.table(save(cli, SAVED_OTHERWISE[variant])).columns == wanted.columns
-
-
-def test_csv_columns_get_the_types_that_lose_nothing(cli):
-    table = cli.table(save(cli, with_column("serial_id", [str(10**25 + i) for i in range(40)])))
-    types = [pa.large_string(), pa.large_string(), pa.date32(), pa.float64(), pa.int64()]
-    assert table.schema.types[:5] == types
-    assert table["user_id"][7].as_py() == "00007"
-    assert table["amount"].null_count >= 1
-
-
-def test_real_rows_and_copies_keep_their_text(cli):
-    cli.report(save(cli, CLEAN), "out.csv", "--steps", "random_over")
-    text = (cli.folder / "out.csv").read_text()
-    assert text.startswith(CLEAN)
-    added = list(csv.reader(io.StringIO(text[len(CLEAN) :])))
-    assert len(added) == 24
-    assert all(row in ROWS for row in added)
-
-
-def test_new_rows_are_written_in_the_inputs_dialect(cli):
-    cli.report(save(cli, SAVED_OTHERWISE["semicolons"]), "out.csv", "--lineage")
-    with (cli.folder / "out.csv").open(newline="") as file:
-        added = [row for row in csv.DictReader(file, delimiter=";") if row["_synthetic"] == "true"]
-    wanted = cli.table(save(cli, CLEAN))["amount"].to_pylist()[40:]
-    assert not any("." in row["amount"] for row in added)
-    assert [float(r["amount"].replace(",", ".")) if r["amount"] else None for r in added] == wanted
-    assert all(row["user_id"] == f"{int(row['_parent']):05d}" for row in added)
-
-
-@pytest.mark.parametrize(
-    "spelling", ["{}/03/2024", "{} Mar 2024", "March {}, 2024", "2024/3/{} 9:05"]
-)
-def test_dates_in_any_spelling_are_carried(cli, spelling):
-    text = with_column("when", [spelling.format(i % 28 + 1) for i in range(40)])
-    assert roles(cli.report(save(cli, text), "out.csv"))["when"] == "carried"
-
-
-@pytest.mark.parametrize("cell", ["oops", "1,234", "$5", "12%"])
-def test_a_stray_cell_among_numbers_is_an_error_until_the_user_decides(cli, cell):
-    name = save(cli, with_column("size", [cell if i == 6 else f"{i}.5" for i in range(40)]))
-    assert f"column 'size' looks numeric, but row 6 holds '{cell}'" in cli.error(name, "out.csv")
-    assert roles(cli.report(name, "out.csv", "--categorical", "size"))["size"] == "categorical"
-    assert roles(cli.report(name, "out.csv", "--carry", "size"))["size"] == "carried"
-
-
-def test_the_last_cell_may_span_lines(cli):
-    name = save(cli, 'label,note\na,\nb,"two\n""lines"""\n,\n')
-    assert cli.table(name)["note"].to_pylist() == [None, 'two\n"lines"']
-
-
-def test_nulls_can_be_named(cli):
-    name = save(cli, with_column("size", ["oops" if i == 6 else str(i) for i in range(40)]))
-    assert cli.table(name, "--nulls", "oops")["size"][6].as_py() is None
-
-
-def test_short_lists_of_options_are_categories(cli):
-    for options in (["2", "4", "more"], ["NA", "EU", "AS"]):
-        cells = [options[i % 3] for i in range(40)]
-        assert cli.table(save(cli, with_column("c", cells)))["c"].to_pylist()[:40] == cells
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("", "the file is empty"),
-        ("x,label\n", "no rows"),
-        ("x,lable\n1,a\n", "no column is named 'label'; did you mean 'lable'?"),
-        ("x,label\n1,a\n2,b,3\n", "a row has 3 cells, but the header has 2: '2,b,3'"),
-        ('label,note\na,\nb,"oops\na,\nb,\n', "row 1 opens a quote that never closes"),
-        ("x,label\n1,a\n2,\n", "row 1 of the label column 'label' is null"),
-        ("x,label\n1,a\n2,a\ninf,b\n", "row 2 of column 'x' is inf"),
-        ("x,x,label\n1,1,a\n2,2,b\n", "two columns are named 'x'"),
-        (b"x,label\n1,a\n2,\xe9\n", "line 3 is not UTF-8"),
-    ],
-)
-def test_a_failure_names_its_cause_and_leaves_the_files_alone(cli, text, message):
-    save(cli, "earlier", "out.csv")
-    assert message in cli.error(save(cli, text), "out.csv")
-    assert (cli.folder / "out.csv").read_text() == "earlier"
-    assert sorted(path.name for path in cli.folder.iterdir()) == ["in.csv", "out.csv"]
 
 
 def test_a_failure_while_writing_leaves_nothing(cli):
@@ -172,6 +36,71 @@ def test_paths_are_checked(cli):
     assert "must end in" in cli.error(name, "out.xlsx")
     assert "Parquet" in cli.error(save(cli, CLEAN, "bad.parquet"), "out.csv")
     assert (cli.folder / name).read_text() == CLEAN
+
+
+def test_floats_are_written_to_read_back_exactly(cli):
+    floats = [0.0, -1.5, 100000.0, 0.0001, 1 / 3, 1e-7, -1.7976931348623157e308, 5e-324, None]
+    table = pa.table({"wide": floats, "narrow": pa.array([0.1] * 9, pa.float32())})
+    pq.write_table(table.append_column("label", [[0] * 8 + [1]]), cli.folder / "in.parquet")
+    cli.report("in.parquet", "out.csv", "--steps", "random_over")
+    lines = (cli.folder / "out.csv").read_text().splitlines()[1:10]
+    assert lines[:4] == ["0,0.1,0", "-1.5,0.1,0", "100000,0.1,0", "0.0001,0.1,0"]
+    assert [None if line[0] == "," else float(line.split(",")[0]) for line in lines] == floats
+
+
+@pytest.mark.parametrize("suffix", ["gz", "bz2", "zst", "lz4"])
+def test_compressed_csv_goes_in_and_out(cli, suffix):
+    with pa.output_stream(cli.folder / f"in.csv.{suffix}") as stream:
+        stream.write(CLEAN.encode())
+    cli.report(save(cli, CLEAN), "out.csv")
+    cli.report(f"in.csv.{suffix}", f"out.csv.{suffix}")
+    with pa.input_stream(cli.folder / f"out.csv.{suffix}") as stream:
+        assert stream.read() == (cli.folder / "out.csv").read_bytes()
+
+
+@pytest.mark.parametrize(("suffix", "compress"), [("GZ", gzip.compress), ("bz2", bz2.compress)])
+def test_a_compressed_file_is_read_whole_or_not_at_all(cli, suffix, compress):
+    name, text = f"in.csv.{suffix}", CLEAN.encode()
+    joined = compress(text[:500]) + compress(text[500:])
+    assert cli.table(save(cli, joined, name)) == cli.table(save(cli, CLEAN))
+    assert "cannot decompress it" in cli.error(save(cli, joined[:-20], name), "out.csv")
+
+
+def piped(cli, command, given, *flags, **options):
+    return subprocess.run(
+        [BIN / "isoclass", command, "--label", "label", *flags],
+        cwd=cli.folder,
+        input=given,
+        **{"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options},
+    )
+
+
+@pytest.mark.parametrize("extension", ["csv", "tsv.gz", "parquet", "arrow"])
+def test_pipes_carry_what_files_do(cli, extension):
+    source, wanted = cli.folder / f"in.{extension}", cli.folder / f"out.{extension}"
+    cli.report(save(cli, CLEAN, "clean.csv"), source, "--steps=random_under(sampling_strategy=0.5)")
+    cli.report(source, wanted)
+    formats = ["--input-format", extension, "--output-format", extension] * (extension != "csv")
+    done = piped(cli, "resample", source.read_bytes(), "-", "-o", "-", *formats)
+    assert done.stdout == wanted.read_bytes()
+    assert b"Kept 24 real rows" in done.stderr
+
+
+def test_a_pipe_may_have_a_name(cli):
+    done = piped(cli, "weights", CLEAN.encode(), "/dev/stdin", "--input-format=csv", "-o-")
+    assert done.stdout.split() == [b"weight", *([b"0.625"] * 4 + [b"2.5"]) * 8]
+
+
+def test_failures_on_pipes(cli):
+    flags = ["-", "-o", "-"]
+    empty = piped(cli, "resample", b"", *flags)
+    assert (empty.returncode, empty.stdout) == (1, b"")
+    assert b"standard input: the file is empty" in empty.stderr
+    assert piped(cli, "resample", CLEAN.encode(), *flags, "--json").returncode == 2
+    with Path("/dev/full").open("wb") as full:
+        unwritten = piped(cli, "resample", CLEAN.encode(), *flags, stdout=full)
+    assert unwritten.returncode == 1
+    assert b"cannot write to standard output" in unwritten.stderr
 
 
 def every_type():

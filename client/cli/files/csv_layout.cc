@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/strings/ascii.h"
 #include "arrow/csv/parser.h"
 #include "core/base/status.h"
@@ -43,19 +44,19 @@ size_t FilledCells(const CsvLayout& layout) {
 }  // namespace
 
 absl::StatusOr<CsvLayout> FindCsvLayout(std::string_view text, std::string_view label) {
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   std::optional<CsvLayout> best;
   std::pair<bool, size_t> best_rank;
   for (const char separator : {',', ';', '\t', '|'}) {
-    CsvLayout layout{.parsing = arrow::csv::ParseOptions::Defaults(),
-                     .body_offset = text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0};
+    CsvLayout layout{.parsing = arrow::csv::ParseOptions::Defaults()};
     layout.parsing.delimiter = separator;
     layout.parsing.newlines_in_values = true;
-    size_t widest = 0;
+    // By a row's number of cells, the most that were filled in one so far.
+    absl::flat_hash_map<size_t, size_t> fullest;
     for (size_t row = 0; row <= kMaxRowsAboveHeader && ReadRow(text, layout); ++row) {
       const size_t width = FilledCells(layout);
-      if (width <= widest) continue;
-      widest = width;
+      size_t& most = fullest[layout.names.size()];
+      if (width <= most) continue;
+      most = width;
       const bool has_label = std::ranges::any_of(
           layout.names, [&](const std::string& name) { return LooselyEqual(name, label); });
       if (const std::pair rank(has_label, width); rank > best_rank) {

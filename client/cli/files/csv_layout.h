@@ -18,7 +18,7 @@ struct CsvLayout {
 };
 
 // The header is the first row with a cell named like `label`, provided that the rows above it are
-// narrower, as titles are. Failing that, it is the widest of the first rows.
+// emptier or of another width, as titles are. Failing that, it is the fullest of the first rows.
 absl::StatusOr<CsvLayout> FindCsvLayout(std::string_view text, std::string_view label);
 
 }  // namespace isoclass

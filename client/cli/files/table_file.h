@@ -1,29 +1,29 @@
-// Reads and writes tables in the format that a file's extension names.
+// Reads and writes tables in any of the formats.
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
-#include <memory>
+#include <optional>
+#include <string>
 
 #include "absl/status/statusor.h"
-#include "arrow/io/interfaces.h"
+#include "client/cli/files/bytes.h"
 #include "client/cli/files/csv_reader.h"
+#include "client/cli/files/file_type.h"
 #include "client/cli/tables/source.h"
 
 namespace isoclass {
 
-enum class FileFormat : uint8_t { kCsv, kTsv, kParquet, kArrow };
+struct ReadOptions {
+  // Stands for the path's extension.
+  std::optional<std::string> format;
+  CsvOptions csv;
+};
 
-inline bool IsText(FileFormat format) {
-  return format == FileFormat::kCsv || format == FileFormat::kTsv;
-}
-
-absl::StatusOr<FileFormat> FormatOf(const std::filesystem::path& path);
-
-absl::StatusOr<Source> ReadTableFile(const std::filesystem::path& path, const CsvOptions& options);
+// `path` is a file, a pipe, standard input, or a folder of Parquet files.
+absl::StatusOr<Source> ReadTableFile(const std::filesystem::path& path, const ReadOptions& options);
 
 // `separator` is for kCsv only.
 absl::Status WriteTable(const arrow::Table& table, FileFormat format, char separator,
-                        const std::shared_ptr<arrow::io::OutputStream>& stream);
+                        const StreamPtr& stream);
 
 }  // namespace isoclass

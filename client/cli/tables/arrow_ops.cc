@@ -2,18 +2,24 @@
 
 #include <vector>
 
+#include "arrow/array/array_binary.h"
 #include "arrow/array/array_primitive.h"
 #include "arrow/array/concatenate.h"
 #include "arrow/array/util.h"
 #include "arrow/compute/api_vector.h"
 #include "arrow/compute/cast.h"
-#include "arrow/compute/initialize.h"
+#include "arrow/table.h"
+#include "arrow/util/key_value_metadata.h"
+#include "arrow/util/utf8.h"
 #include "client/cli/tables/arrow_status.h"
 #include "core/base/parallel.h"
 
 namespace isoclass {
 
-absl::Status InitializeArrow() { return FromArrow(arrow::compute::Initialize()); }
+absl::Status InitializeArrow() {
+  arrow::util::InitializeUTF8();
+  return absl::OkStatus();
+}
 
 absl::StatusOr<ArrayPtr> Combine(const ChunksPtr& chunks) {
   if (chunks->num_chunks() == 0) return FromArrow(arrow::MakeEmptyArray(chunks->type()));
@@ -45,6 +51,25 @@ absl::StatusOr<ArrayPtr> DictionaryEncode(const ArrayPtr& array) {
   ISOCLASS_ASSIGN_OR_RETURN(const arrow::Datum encoded,
                             FromArrow(arrow::compute::DictionaryEncode(array)));
   return encoded.make_array();
+}
+
+absl::StatusOr<TablePtr> AppendColumn(const arrow::Table& table, const std::string& name,
+                                      const ChunksPtr& cells) {
+  ISOCLASS_ASSIGN_OR_RETURN(
+      TablePtr wider,
+      FromArrow(table.AddColumn(table.num_columns(), arrow::field(name, cells->type()), cells)));
+  const auto& metadata = table.schema()->metadata();
+  if (metadata == nullptr || !metadata->Contains(kSparkSchemaKey)) return wider;
+  const auto rest = metadata->Copy();
+  ISOCLASS_RETURN_IF_ERROR(FromArrow(rest->Delete(kSparkSchemaKey)));
+  return wider->ReplaceSchemaMetadata(rest);
+}
+
+std::string_view BytesOf(const arrow::Array& strings) {
+  if (strings.length() == 0) return {};
+  const auto& cells = static_cast<const arrow::LargeStringArray&>(strings);
+  return {reinterpret_cast<const char*>(cells.raw_data()) + cells.value_offset(0),
+          static_cast<size_t>(cells.total_values_length())};
 }
 
 absl::Status ForEachIndex(size_t count, absl::FunctionRef<absl::Status(int)> body) {

@@ -3,6 +3,8 @@
 
 #include <memory>
 #include <span>
+#include <string>
+#include <string_view>
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
@@ -14,7 +16,11 @@ namespace isoclass {
 
 using ArrayPtr = std::shared_ptr<arrow::Array>;
 using ChunksPtr = std::shared_ptr<arrow::ChunkedArray>;
+using TablePtr = std::shared_ptr<arrow::Table>;
 using TypePtr = std::shared_ptr<arrow::DataType>;
+
+// Under this key of a file's metadata Spark lists the columns, and it reads no others.
+inline constexpr std::string_view kSparkSchemaKey = "org.apache.spark.sql.parquet.row.metadata";
 
 // Call once before any of the others.
 absl::Status InitializeArrow();
@@ -29,6 +35,13 @@ absl::StatusOr<ChunksPtr> Take(const ChunksPtr& chunks, std::span<const RowId> r
 
 // A DictionaryArray with int32 indices.
 absl::StatusOr<ArrayPtr> DictionaryEncode(const ArrayPtr& array);
+
+// Also drops the metadata that would hide the new column from Spark.
+absl::StatusOr<TablePtr> AppendColumn(const arrow::Table& table, const std::string& name,
+                                      const ChunksPtr& cells);
+
+// All the cells of an array of large strings, end to end.
+std::string_view BytesOf(const arrow::Array& strings);
 
 inline ChunksPtr Chunks(ArrayPtr array) {
   return std::make_shared<arrow::ChunkedArray>(std::move(array));

@@ -1,6 +1,7 @@
 // Lets Arrow's errors pass through the project's status macros.
 #pragma once
 
+#include <string_view>
 #include <utility>
 
 #include "arrow/result.h"
@@ -19,6 +20,13 @@ template <typename T>
 absl::StatusOr<T> FromArrow(arrow::Result<T> result) {
   if (!result.ok()) return FromArrow(result.status());
   return std::move(result).ValueUnsafe();
+}
+
+// WithPlace, for a value or an error.
+template <typename T>
+absl::StatusOr<T> About(std::string_view place, absl::StatusOr<T> result) {
+  if (!result.ok()) return WithPlace(result.status(), place);
+  return result;
 }
 
 }  // namespace isoclass

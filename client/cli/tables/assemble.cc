@@ -1,11 +1,12 @@
 #include "client/cli/tables/assemble.h"
 
-#include <algorithm>
-
 #include "arrow/array/array_binary.h"
+#include "arrow/array/builder_binary.h"
 #include "arrow/array/builder_primitive.h"
+#include "arrow/chunk_resolver.h"
 #include "client/cli/tables/arrow_status.h"
 #include "client/cli/tables/column_bridge.h"
+#include "client/cli/tables/number_text.h"
 #include "core/base/text.h"
 #include "core/table/codebook.h"
 
@@ -46,9 +47,13 @@ class Assembler {
     if (!position) return Take(cells, changes_.lineage.parent);
     const Column& real = prepared_.table.columns[*position];
     const Column& added = changes_.table.columns[*position];
-    const arrow::Type::type id = cells->type()->id();
-    if (real.field().is_numeric() && (arrow::is_integer(id) || arrow::is_floating(id))) {
-      return ToArrow(added, changes_.added_rows, cells->type());
+    const TypePtr& type = source_.table->field(j)->type();
+    if (real.field().is_numeric() &&
+        (arrow::is_integer(type->id()) || arrow::is_floating(type->id()))) {
+      if (!as_text_) return ToArrow(added, changes_.added_rows, type);
+      return FromArrow(added.Visit([&]<typename T>(Cells<T> numbers) {
+        return NumbersAsText(numbers, real.cells<T>(), *cells);
+      }));
     }
 
     // Each cell is picked from the real ones, or else from the changed ones placed after them.
@@ -62,7 +67,9 @@ class Assembler {
       return Take(cells, picks);
     }
     const Table values = Table{{added}, changes_.added_rows}.Take(changed);
-    ISOCLASS_ASSIGN_OR_RETURN(const ChunksPtr numbers, Convert(j, values));
+    ISOCLASS_ASSIGN_OR_RETURN(ChunksPtr numbers,
+                              ToArrow(values.columns.front(), values.rows, type));
+    ISOCLASS_ASSIGN_OR_RETURN(numbers, Cast(numbers, cells->type()));
     for (size_t i = 0; i < changed.size(); ++i) {
       picks[changed[i]] = static_cast<RowId>(prepared_.table.rows + i);
     }
@@ -81,19 +88,32 @@ class Assembler {
     return RowsIn(changed);
   }
 
-  absl::StatusOr<ChunksPtr> Convert(int j, const Table& values) const {
-    ISOCLASS_ASSIGN_OR_RETURN(ChunksPtr typed, ToArrow(values.columns.front(), values.rows,
-                                                       source_.table->field(j)->type()));
-    if (!as_text_) return typed;
-    ISOCLASS_ASSIGN_OR_RETURN(ChunksPtr text, Cast(typed, arrow::large_utf8()));
-    if (arrow::is_floating(typed->type()->id())) {
-      for (const ArrayPtr& chunk : text->chunks()) {
-        const auto bytes = static_cast<arrow::LargeStringArray&>(*chunk).value_data();
-        std::ranges::replace(bytes->mutable_span_as<char>(), '.',
-                             source_.csv->dialect.decimal_mark);
+  // An added number that is its parent's gets the parent's text.
+  template <typename T>
+  arrow::Result<ChunksPtr> NumbersAsText(Cells<T> added, Cells<T> real,
+                                         const arrow::ChunkedArray& real_text) const {
+    const arrow::ChunkResolver resolver(real_text.chunks());
+    const auto text_of = [&](RowId row) {
+      const arrow::ChunkLocation at = resolver.Resolve(row);
+      return static_cast<const arrow::LargeStringArray&>(*real_text.chunks()[at.chunk_index])
+          .GetView(at.index_in_chunk);
+    };
+    NumberFormatter format(source_.csv->dialect.decimal_mark);
+    // In chunks, so that the text is not copied over and over as it grows.
+    constexpr size_t kChunkRows = 1 << 15;
+    arrow::ArrayVector chunks;
+    for (size_t first = 0; first < changes_.added_rows; first += kChunkRows) {
+      const size_t end = std::min(first + kChunkRows, changes_.added_rows);
+      arrow::LargeStringBuilder text;
+      ARROW_RETURN_NOT_OK(text.Reserve(static_cast<int64_t>(end - first)));
+      for (size_t row = first; row < end; ++row) {
+        const RowId parent = changes_.lineage.parent[row];
+        const bool is_copy = added.is_null(row) || added[row] == real[parent];
+        ARROW_RETURN_NOT_OK(text.Append(is_copy ? text_of(parent) : format(added[row])));
       }
+      ARROW_ASSIGN_OR_RAISE(chunks.emplace_back(), text.Finish());
     }
-    return text;
+    return arrow::ChunkedArray::Make(std::move(chunks));
   }
 
   const Source& source_;
@@ -103,8 +123,8 @@ class Assembler {
   const arrow::Table& original_;
 };
 
-arrow::Status AppendLineage(const Output& changes, arrow::FieldVector& fields,
-                            arrow::ChunkedArrayVector& columns) {
+// In the order of kLineageColumns.
+arrow::Result<arrow::ArrayVector> LineageColumns(const Output& changes) {
   arrow::BooleanBuilder synthetic;
   ARROW_RETURN_NOT_OK(synthetic.AppendValues(std::ssize(changes.kept), false));
   ARROW_RETURN_NOT_OK(synthetic.AppendValues(static_cast<int64_t>(changes.added_rows), true));
@@ -117,33 +137,33 @@ arrow::Status AppendLineage(const Output& changes, arrow::FieldVector& fields,
   for (const RowId row : added.partner) {
     ARROW_RETURN_NOT_OK(row == kNoRow ? partner.AppendNull() : partner.Append(row));
   }
-  const std::array<arrow::ArrayBuilder*, 3> builders = {&synthetic, &parent, &partner};
-  for (size_t i = 0; i < builders.size(); ++i) {
-    ARROW_ASSIGN_OR_RAISE(ArrayPtr array, builders[i]->Finish());
-    fields.push_back(arrow::field(std::string(kLineageColumns[i]), array->type()));
-    columns.push_back(Chunks(std::move(array)));
+  arrow::ArrayVector columns;
+  for (auto* builder : std::array<arrow::ArrayBuilder*, 3>{&synthetic, &parent, &partner}) {
+    ARROW_ASSIGN_OR_RAISE(columns.emplace_back(), builder->Finish());
   }
-  return arrow::Status::OK();
+  return columns;
 }
 
 }  // namespace
 
-absl::StatusOr<std::shared_ptr<arrow::Table>> Assemble(const Source& source,
-                                                       const Prepared& prepared,
-                                                       const Output& changes,
-                                                       AssemblyOptions options) {
+absl::StatusOr<TablePtr> Assemble(const Source& source, const Prepared& prepared,
+                                  const Output& changes, AssemblyOptions options) {
   const Assembler assembler(source, prepared, changes, options.as_text);
-  const arrow::Schema& schema = *assembler.original().schema();
-  arrow::FieldVector fields = schema.fields();
-  arrow::ChunkedArrayVector columns(fields.size());
-  ISOCLASS_RETURN_IF_ERROR(ForEachIndex(fields.size(), [&](int j) {
-    const absl::StatusOr<ChunksPtr> column = assembler.WholeColumn(j);
-    if (column.ok()) columns[j] = *column;
-    return WithPlace(column.status(), "column " + Quoted(fields[j]->name()));
+  const auto& schema = assembler.original().schema();
+  arrow::ChunkedArrayVector columns(schema->num_fields());
+  ISOCLASS_RETURN_IF_ERROR(ForEachIndex(columns.size(), [&](int j) -> absl::Status {
+    ISOCLASS_ASSIGN_OR_RETURN(
+        columns[j], About("column " + Quoted(schema->field(j)->name()), assembler.WholeColumn(j)));
+    return absl::OkStatus();
   }));
-  if (options.lineage) ISOCLASS_RETURN_IF_ERROR(FromArrow(AppendLineage(changes, fields, columns)));
-  return arrow::Table::Make(arrow::schema(std::move(fields), schema.metadata()),
-                            std::move(columns));
+  TablePtr table = arrow::Table::Make(schema, std::move(columns));
+  if (!options.lineage) return table;
+  ISOCLASS_ASSIGN_OR_RETURN(const arrow::ArrayVector lineage, FromArrow(LineageColumns(changes)));
+  for (size_t i = 0; i < lineage.size(); ++i) {
+    ISOCLASS_ASSIGN_OR_RETURN(
+        table, AppendColumn(*table, std::string(kLineageColumns[i]), Chunks(lineage[i])));
+  }
+  return table;
 }
 
 }  // namespace isoclass

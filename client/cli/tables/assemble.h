@@ -2,10 +2,10 @@
 #pragma once
 
 #include <array>
-#include <memory>
 #include <string_view>
 
 #include "absl/status/statusor.h"
+#include "client/cli/tables/arrow_ops.h"
 #include "client/cli/tables/prepare.h"
 #include "core/pipeline/output.h"
 
@@ -22,9 +22,7 @@ struct AssemblyOptions {
 
 // `changes` must have the shape kChangesOnly, and outlive the result. Any cell that equals a real
 // one is taken from the source, so it keeps its exact bits or text.
-absl::StatusOr<std::shared_ptr<arrow::Table>> Assemble(const Source& source,
-                                                       const Prepared& prepared,
-                                                       const Output& changes,
-                                                       AssemblyOptions options);
+absl::StatusOr<TablePtr> Assemble(const Source& source, const Prepared& prepared,
+                                  const Output& changes, AssemblyOptions options);
 
 }  // namespace isoclass

@@ -77,6 +77,9 @@ absl::StatusOr<Prepared> Prepare(const Source& source, const RoleOptions& option
     if (prepared.roles[j].usage == Usage::kCarried) continue;
     prepared.positions[j] = prepared.table.columns.size();
     prepared.table.columns.push_back(*std::move(columns[j]));
+    if (source.csv && prepared.roles[j].guessed) {
+      prepared.roles[j].reason = source.csv->notes[j].remark;
+    }
     if (prepared.roles[j].looks_like_id) {
       prepared.warnings.push_back(IdLikeFeatureWarning(profiles[j].name));
     }

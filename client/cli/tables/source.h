@@ -21,6 +21,8 @@ struct ColumnNote {
   bool looks_like_time = false;
   // Why the column may be numbers that were read as text; empty if there is no such doubt.
   std::string doubt;
+  // Why the column is text although it has numbers, where that is not in doubt.
+  std::string remark;
 };
 
 struct CsvText {

@@ -1,4 +1,4 @@
-#include "client/cli/weights_commands.h"
+#include "client/cli/commands/weights_commands.h"
 
 #include <algorithm>
 #include <cerrno>
@@ -6,18 +6,17 @@
 #include <iostream>
 
 #include "absl/strings/str_format.h"
-#include "client/cli/summary.h"
-#include "client/cli/text_table.h"
+#include "client/cli/display/json_text.h"
+#include "client/cli/display/summary.h"
+#include "client/cli/display/text_table.h"
+#include "client/cli/tables/arrow_status.h"
 #include "core/base/text.h"
 #include "core/models/weights.h"
 #include "core/pipeline/labelled_table.h"
 #include "core/tune/evaluate.h"
-#include "nlohmann/json.hpp"
 
 namespace isoclass {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 std::string WeightsText(const LabelledTable& labels, const Weights& weights) {
   TextRows rows = {{"class", "rows", "weight"}};
@@ -36,14 +35,13 @@ std::string WeightsText(const LabelledTable& labels, const Weights& weights) {
 std::string WeightsJson(const LabelledTable& labels, const Weights& weights) {
   const std::vector<std::string>& names = labels.classes.names();
   const std::vector<double> priors = Priors(labels.sizes);
-  Json json = {
-      {"scale_pos_weight", weights.scale_pos_weight ? Json(*weights.scale_pos_weight) : Json()}};
+  Json json = {{"scale_pos_weight", OrNull(weights.scale_pos_weight)}};
   for (size_t c = 0; c < names.size(); ++c) {
     json["class_weights"][names[c]] = weights.classes[c];
     json["priors_before"][names[c]] = priors[c];
     json["priors_after"][names[c]] = priors[c] * weights.classes[c];
   }
-  return json.dump(2, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace) + '\n';
+  return JsonText(json);
 }
 
 absl::StatusOr<PriorShift> ReadPriors(const std::filesystem::path& path,
@@ -71,26 +69,27 @@ absl::StatusOr<PriorShift> ReadPriors(const std::filesystem::path& path,
 }  // namespace
 
 absl::Status WeightsCommand::Run() const {
-  if (output) ISOCLASS_RETURN_IF_ERROR(input.CheckTableOutput(*output).status());
+  const bool writes = !output.path.empty();
+  if (writes) ISOCLASS_RETURN_IF_ERROR(output.Check(input).status());
   ISOCLASS_ASSIGN_OR_RETURN(const Table table, input.ReadColumns());
   ISOCLASS_ASSIGN_OR_RETURN(const LabelledTable labels, LabelledTable::Of(table, kMaxClasses));
   ISOCLASS_ASSIGN_OR_RETURN(const Weights weights, WeightsOf(labels.sizes));
-  if (output) {
+  if (writes) {
     std::vector<double> by_row;
     for (const ClassId label : labels.data.labels) by_row.push_back(weights.classes[label]);
     ISOCLASS_RETURN_IF_ERROR(
-        WriteNumbersFile(*output, {{Column::View({"weight"}, by_row.data())}, table.rows}));
+        output.WriteNumbers({{Column::View({"weight"}, by_row.data())}, table.rows}));
   }
-  for (const Warning& warning : labels.warnings) {
-    std::cerr << WarningText(warning.message, warning.code);
-  }
-  std::cout << (json ? WeightsJson(labels, weights) : WeightsText(labels, weights));
+  std::cerr << WarningsText(labels.warnings);
+  (IsStandardStream(output.path) ? std::cerr : std::cout)
+      << (json ? WeightsJson(labels, weights) : WeightsText(labels, weights));
   return absl::OkStatus();
 }
 
 absl::Status CorrectCommand::Run() const {
-  ISOCLASS_RETURN_IF_ERROR(input.CheckTableOutput(output).status());
-  ISOCLASS_ASSIGN_OR_RETURN(const PriorShift shift, About(priors, ReadPriors(priors, positive)));
+  ISOCLASS_RETURN_IF_ERROR(output.Check(input).status());
+  ISOCLASS_ASSIGN_OR_RETURN(const PriorShift shift,
+                            About(priors.string(), ReadPriors(priors, positive)));
   // There are no labels, so the first column of probabilities takes their place.
   Input unlabelled = input;
   unlabelled.roles.label = probabilities.front();
@@ -104,7 +103,7 @@ absl::Status CorrectCommand::Run() const {
   for (size_t j = 0; j < table.columns.size(); ++j) {
     corrected.columns.push_back(Column::View({table.columns[j].name()}, by_column[j].data()));
   }
-  return WriteNumbersFile(output, corrected);
+  return output.WriteNumbers(corrected);
 }
 
 }  // namespace isoclass

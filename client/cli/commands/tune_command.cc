@@ -1,14 +1,15 @@
-#include "client/cli/tune_command.h"
+#include "client/cli/commands/tune_command.h"
 
 #include <iostream>
 
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
-#include "client/cli/message_json.h"
-#include "client/cli/progress_bar.h"
-#include "client/cli/summary.h"
-#include "client/cli/text_table.h"
+#include "client/cli/commands/destination.h"
+#include "client/cli/display/message_json.h"
+#include "client/cli/display/progress_bar.h"
+#include "client/cli/display/summary.h"
+#include "client/cli/display/text_table.h"
 #include "core/base/text.h"
 #include "proto/codec/job_codec.h"
 #include "proto/codec/tune_codec.h"
@@ -55,29 +56,29 @@ std::string ResultText(const v1::Tuning& tuning) {
 absl::Status TuneCommand::Run() const {
   ISOCLASS_RETURN_IF_ERROR(job.Check());
   ISOCLASS_ASSIGN_OR_RETURN(const std::optional<Remote> remote, connection.Open());
-  if (report) ISOCLASS_RETURN_IF_ERROR(input.CheckPageOutput(*report));
+  if (report) ISOCLASS_RETURN_IF_ERROR(CheckPage(*report, input));
 
   std::optional<ProgressBar> bar(std::in_place);
   bar->Show({.stage = "reading"});
   ISOCLASS_ASSIGN_OR_RETURN(const Source source, input.Read());
   ISOCLASS_ASSIGN_OR_RETURN(const Prepared prepared, input.Prepare(source));
-  Monitor monitor({}, [&](const Progress& progress) { bar->Show(progress); });
-  absl::StatusOr<v1::Tuning> tuning =
-      remote ? remote->client.Tune(prepared.table, job, report.has_value(),
-                                   {.monitor = &monitor, .token = remote->token})
-             : AnswerTune(prepared.table, job, report.has_value(), monitor);
-  if (!tuning.ok()) return remote ? remote->Explain(tuning.status()) : tuning.status();
-  if (report) ISOCLASS_RETURN_IF_ERROR(WriteTextFile(*report, tuning->page()));
-  tuning->clear_page();
+  const bool page = report.has_value();
+  ISOCLASS_ASSIGN_OR_RETURN(
+      v1::Tuning tuning, remote ? remote->Explain(remote->client.Tune(
+                                      prepared.table, job, page, remote->Options(bar->monitor())))
+                                : AnswerTune(prepared.table, job, page, bar->monitor()));
+  if (page) ISOCLASS_RETURN_IF_ERROR(WritePage(*report, tuning.page()));
+  tuning.clear_page();
   bar.reset();
 
-  for (const Warning& warning : prepared.warnings) *tuning->add_warnings() = EncodeWarning(warning);
+  for (const Warning& warning : prepared.warnings) *tuning.add_warnings() = EncodeWarning(warning);
   std::cerr << RolesText(source.table->ColumnNames(), prepared.roles);
-  for (const v1::Warning& warning : tuning->warnings()) {
-    std::cerr << WarningText(warning.message(), warning.code());
-  }
-  if (json) return PrintJson(*tuning);
-  std::cout << ResultText(*tuning);
+  std::vector<Warning> warnings;
+  for (const v1::Warning& warning : tuning.warnings())
+    warnings.push_back({.code = warning.code(), .message = warning.message()});
+  std::cerr << WarningsText(warnings);
+  if (json) return PrintJson(tuning);
+  std::cout << ResultText(tuning);
   return absl::OkStatus();
 }
 

@@ -1,15 +1,13 @@
-#include "client/cli/summary.h"
+#include "client/cli/display/summary.h"
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "client/cli/text_table.h"
+#include "client/cli/display/json_text.h"
+#include "client/cli/display/text_table.h"
 #include "core/base/text.h"
-#include "nlohmann/json.hpp"
 
 namespace isoclass {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 std::string CountsText(const Report& report) {
   const std::vector<double> shares_before = Priors(report.before());
@@ -38,11 +36,6 @@ Json ByClass(const Report& report, const std::vector<T>& values) {
   return object;
 }
 
-template <typename T>
-Json OrNull(const std::optional<T>& value) {
-  return value ? Json(*value) : Json();
-}
-
 }  // namespace
 
 std::string Shown(const std::string& name) {
@@ -67,8 +60,12 @@ std::string RolesText(std::span<const std::string> columns, std::span<const Role
   return text;
 }
 
-std::string WarningText(std::string_view message, std::string_view code) {
-  return absl::StrCat("warning: ", message, " [", code, "]\n");
+std::string WarningsText(std::span<const Warning> warnings) {
+  std::string text;
+  for (const Warning& warning : warnings) {
+    absl::StrAppend(&text, "warning: ", warning.message, " [", warning.code, "]\n");
+  }
+  return text;
 }
 
 std::string SummaryText(const Summary& summary) {
@@ -79,9 +76,7 @@ std::string SummaryText(const Summary& summary) {
                         WithCommas(output.kept.size()),
                         WithCommas(Total(report.before()) - output.kept.size()),
                         WithCommas(output.added_rows), report.seconds);
-  for (const Warning& warning : report.warnings) {
-    text += WarningText(warning.message, warning.code);
-  }
+  text += WarningsText(report.warnings);
   if (report.unlisted_warnings > 0) {
     absl::StrAppend(&text, "warning: and ", WithCommas(report.unlisted_warnings), " more\n");
   }
@@ -121,7 +116,7 @@ std::string SummaryJson(const Summary& summary) {
                                {"role", UsageName(role.usage)},
                                {"reason", role.reason.empty() ? Json() : Json(role.reason)}});
   }
-  return json.dump(2, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace) + '\n';
+  return JsonText(json);
 }
 
 }  // namespace isoclass

@@ -21,8 +21,8 @@ std::string Shown(const std::string& name);
 
 std::string RolesText(std::span<const std::string> columns, std::span<const RoleChoice> roles);
 
-// One line.
-std::string WarningText(std::string_view message, std::string_view code);
+// A line for each.
+std::string WarningsText(std::span<const Warning> warnings);
 
 // Each column's role, the class counts before and after each step, and the warnings.
 std::string SummaryText(const Summary& summary);

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "client/cli/input.h"
+#include "client/cli/commands/input.h"
 #include "core/tune/evaluate.h"
 
 namespace isoclass {

@@ -15,8 +15,12 @@ class ProgressBar {
 
   void Show(const Progress& progress) const;
 
+  // For a job to report to.
+  Monitor& monitor() { return monitor_; }
+
  private:
   bool on_terminal_;
+  Monitor monitor_;
 };
 
 }  // namespace isoclass

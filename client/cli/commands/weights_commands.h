@@ -6,7 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "client/cli/input.h"
+#include "client/cli/commands/destination.h"
+#include "client/cli/commands/input.h"
 
 namespace isoclass {
 
@@ -14,8 +15,8 @@ struct WeightsCommand {
   absl::Status Run() const;
 
   Input input;
-  // Gets one column, `weight`, with a line for each row of the input.
-  std::optional<std::filesystem::path> output;
+  // Gets one column, `weight`, with a line for each row of the input. Its path may be empty.
+  Destination output;
   bool json = false;
 };
 
@@ -24,7 +25,7 @@ struct CorrectCommand {
 
   Input input;
   // Gets the corrected columns, with a line for each row of the input.
-  std::filesystem::path output;
+  Destination output;
   // The names of their columns.
   std::vector<std::string> probabilities;
   // JSON with priors_before and priors_after, each from label to share.

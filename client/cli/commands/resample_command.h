@@ -5,8 +5,9 @@
 #include <optional>
 
 #include "absl/status/status.h"
-#include "client/cli/connection.h"
-#include "client/cli/input.h"
+#include "client/cli/commands/connection.h"
+#include "client/cli/commands/destination.h"
+#include "client/cli/commands/input.h"
 #include "core/pipeline/job.h"
 
 namespace isoclass {
@@ -16,7 +17,7 @@ struct ResampleCommand {
   absl::Status Run() const;
 
   Input input;
-  std::filesystem::path output;
+  Destination output;
   // Where to write an HTML page, if anywhere.
   std::optional<std::filesystem::path> report;
   Job job;

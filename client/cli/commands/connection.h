@@ -7,12 +7,21 @@
 
 #include "absl/status/statusor.h"
 #include "client/cpp/client.h"
+#include "core/base/status.h"
 
 namespace isoclass {
 
 struct Remote {
+  CallOptions Options(Monitor& monitor) const {
+    return {.shape = Shape::kChangesOnly, .monitor = &monitor, .token = token};
+  }
+
   // Adds the address to an error that says only that it could not be reached.
-  absl::Status Explain(const absl::Status& status) const;
+  template <typename T>
+  absl::StatusOr<T> Explain(absl::StatusOr<T> reply) const {
+    if (!absl::IsUnavailable(reply.status())) return reply;
+    return WithPlace(reply.status(), "cannot reach the server at " + address);
+  }
 
   std::string address;
   Client client;

@@ -4,8 +4,8 @@
 #include <filesystem>
 #include <optional>
 
-#include "client/cli/connection.h"
-#include "client/cli/input.h"
+#include "client/cli/commands/connection.h"
+#include "client/cli/commands/input.h"
 #include "core/tune/job.h"
 
 namespace isoclass {

@@ -1,8 +1,8 @@
-#include "client/cli/methods_command.h"
+#include "client/cli/commands/methods_command.h"
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
-#include "client/cli/text_table.h"
+#include "client/cli/display/text_table.h"
 #include "core/base/status.h"
 #include "core/samplers/catalogue.h"
 

@@ -1,9 +1,9 @@
-#include "client/cli/subsets_command.h"
+#include "client/cli/commands/subsets_command.h"
 
 #include <iostream>
 
-#include "client/cli/progress_bar.h"
-#include "client/cli/summary.h"
+#include "client/cli/display/progress_bar.h"
+#include "client/cli/display/summary.h"
 #include "core/base/text.h"
 #include "core/pipeline/subsets.h"
 
@@ -14,22 +14,16 @@ absl::StatusOr<Table> ReadWhatIsNeeded(const Input& input, const SubsetMethod& m
   if (!method.reads_features) return input.ReadColumns();
   ISOCLASS_ASSIGN_OR_RETURN(const Source source, input.Read());
   ISOCLASS_ASSIGN_OR_RETURN(const Prepared prepared, input.Prepare(source));
-  std::cerr << RolesText(source.table->ColumnNames(), prepared.roles);
-  for (const Warning& warning : prepared.warnings) {
-    std::cerr << WarningText(warning.message, warning.code);
-  }
+  std::cerr << RolesText(source.table->ColumnNames(), prepared.roles)
+            << WarningsText(prepared.warnings);
   return prepared.table;
 }
 
 absl::StatusOr<Subsets> Draw(const Table& table, const Job& job,
                              const std::optional<Remote>& remote) {
-  const ProgressBar bar;
-  Monitor monitor({}, [&](const Progress& progress) { bar.Show(progress); });
-  if (!remote) return DrawSubsets(table, job, monitor);
-  absl::StatusOr<Subsets> subsets =
-      remote->client.DrawSubsets(table, job, {.monitor = &monitor, .token = remote->token});
-  if (!subsets.ok()) return remote->Explain(subsets.status());
-  return subsets;
+  ProgressBar bar;
+  if (!remote) return DrawSubsets(table, job, bar.monitor());
+  return remote->Explain(remote->client.DrawSubsets(table, job, remote->Options(bar.monitor())));
 }
 
 }  // namespace
@@ -37,7 +31,7 @@ absl::StatusOr<Subsets> Draw(const Table& table, const Job& job,
 absl::Status SubsetsCommand::Run() const {
   ISOCLASS_ASSIGN_OR_RETURN(const SubsetPlan plan, SubsetPlan::Of(job));
   ISOCLASS_ASSIGN_OR_RETURN(const std::optional<Remote> remote, connection.Open());
-  ISOCLASS_RETURN_IF_ERROR(input.CheckTableOutput(output).status());
+  ISOCLASS_RETURN_IF_ERROR(output.Check(input).status());
   ISOCLASS_ASSIGN_OR_RETURN(const Table table, ReadWhatIsNeeded(input, *plan.method));
   ISOCLASS_ASSIGN_OR_RETURN(const Subsets subsets, Draw(table, job, remote));
 
@@ -46,9 +40,9 @@ absl::Status SubsetsCommand::Run() const {
     numbers.insert(numbers.end(), subsets.sizes[i], static_cast<int32_t>(i));
   }
   ISOCLASS_RETURN_IF_ERROR(
-      WriteNumbersFile(output, {{Column::View({"subset", Type::kInt32}, numbers.data()),
-                                 Column::View({"row", Type::kInt32}, subsets.rows.data())},
-                                numbers.size()}));
+      output.WriteNumbers({{Column::View({"subset", Type::kInt32}, numbers.data()),
+                            Column::View({"row", Type::kInt32}, subsets.rows.data())},
+                           numbers.size()}));
   std::cerr << "Wrote " << WithCommas(subsets.sizes.size()) << " subsets, of "
             << WithCommas(numbers.size()) << " rows in all.\n";
   return absl::OkStatus();

@@ -1,4 +1,4 @@
-#include "client/cli/connection.h"
+#include "client/cli/commands/connection.h"
 
 #include <cerrno>
 #include <cstdlib>
@@ -23,11 +23,6 @@ absl::StatusOr<std::string> TextOf(const std::filesystem::path& path) {
 
 }  // namespace
 
-absl::Status Remote::Explain(const absl::Status& status) const {
-  return absl::IsUnavailable(status) ? WithPlace(status, "cannot reach the server at " + address)
-                                     : status;
-}
-
 absl::StatusOr<std::optional<Remote>> Connection::Open() const {
   if (!server) return std::nullopt;
   grpc::SslCredentialsOptions pem;
@@ -35,8 +30,9 @@ absl::StatusOr<std::optional<Remote>> Connection::Open() const {
   ISOCLASS_ASSIGN_OR_RETURN(pem.pem_cert_chain, TextOf(tls_cert));
   ISOCLASS_ASSIGN_OR_RETURN(pem.pem_private_key, TextOf(tls_key));
   ISOCLASS_ASSIGN_OR_RETURN(std::string token, TextOf(token_file));
-  if (const char* given = std::getenv("ISOCLASS_TOKEN"); given != nullptr && token.empty())
+  if (const char* given = std::getenv("ISOCLASS_TOKEN"); given != nullptr && token.empty()) {
     token = given;
+  }
   absl::StripAsciiWhitespace(&token);
   const bool secure = tls || !tls_ca.empty() || !tls_cert.empty();
   return Remote{*server, Client(*server, secure ? grpc::SslCredentials(pem) : nullptr), token};

@@ -1,11 +1,11 @@
-#include "client/cli/evaluate_command.h"
+#include "client/cli/commands/evaluate_command.h"
 
 #include <iostream>
 
 #include "absl/strings/str_format.h"
-#include "client/cli/message_json.h"
-#include "client/cli/summary.h"
-#include "client/cli/text_table.h"
+#include "client/cli/display/message_json.h"
+#include "client/cli/display/summary.h"
+#include "client/cli/display/text_table.h"
 #include "core/base/text.h"
 #include "proto/codec/tune_codec.h"
 
@@ -42,9 +42,7 @@ absl::Status EvaluateCommand::Run() const {
   ISOCLASS_ASSIGN_OR_RETURN(const Table table, input.ReadColumns(probabilities));
   Monitor monitor;
   ISOCLASS_ASSIGN_OR_RETURN(const Evaluation evaluation, Evaluate(table, job, monitor));
-  for (const Warning& warning : evaluation.warnings) {
-    std::cerr << WarningText(warning.message, warning.code);
-  }
+  std::cerr << WarningsText(evaluation.warnings);
   if (json) return PrintJson(EncodeEvaluation(evaluation));
   std::cout << ResultText(evaluation);
   return absl::OkStatus();

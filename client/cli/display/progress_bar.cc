@@ -1,4 +1,4 @@
-#include "client/cli/progress_bar.h"
+#include "client/cli/display/progress_bar.h"
 
 #include <unistd.h>
 
@@ -15,7 +15,9 @@ constexpr std::string_view kEraseLine = "\r\033[K";
 
 }  // namespace
 
-ProgressBar::ProgressBar() : on_terminal_(isatty(STDERR_FILENO) != 0) {}
+ProgressBar::ProgressBar()
+    : on_terminal_(isatty(STDERR_FILENO) != 0),
+      monitor_({}, [this](const Progress& progress) { Show(progress); }) {}
 
 ProgressBar::~ProgressBar() {
   if (on_terminal_) std::cerr << kEraseLine;

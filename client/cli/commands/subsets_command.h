@@ -1,10 +1,9 @@
 // `isoclass subsets`: balanced lists of a file's rows, to train an ensemble on.
 #pragma once
 
-#include <filesystem>
-
-#include "client/cli/connection.h"
-#include "client/cli/input.h"
+#include "client/cli/commands/connection.h"
+#include "client/cli/commands/destination.h"
+#include "client/cli/commands/input.h"
 #include "core/pipeline/job.h"
 
 namespace isoclass {
@@ -14,7 +13,7 @@ struct SubsetsCommand {
   absl::Status Run() const;
 
   Input input;
-  std::filesystem::path output;
+  Destination output;
   Job job{.steps = "easy_ensemble"};
   Connection connection;
 };

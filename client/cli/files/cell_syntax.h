@@ -1,0 +1,84 @@
+// How the cells of a CSV file spell nulls and numbers.
+#pragma once
+
+#include <algorithm>
+#include <bitset>
+#include <charconv>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "arrow/array/array_binary.h"
+#include "arrow/chunked_array.h"
+
+namespace isoclass {
+
+// Calls `visit` with each large string, without surrounding spaces, until it returns false.
+template <typename Visit>
+bool AllCells(const arrow::Array& text, const Visit& visit) {
+  const auto& strings = static_cast<const arrow::LargeStringArray&>(text);
+  for (int64_t row = 0; row < strings.length(); ++row) {
+    if (!visit(absl::StripAsciiWhitespace(strings.GetView(row)))) return false;
+  }
+  return true;
+}
+
+template <typename Visit>
+bool AllCells(const arrow::ChunkedArray& text, const Visit& visit) {
+  return std::ranges::all_of(text.chunks(),
+                             [&](const auto& chunk) { return AllCells(*chunk, visit); });
+}
+
+inline bool IsDigits(std::string_view cell) {
+  return std::ranges::all_of(cell, [](char c) { return c >= '0' && c <= '9'; });
+}
+
+// Digits with a leading zero, which a number type would not give back.
+inline bool IsCode(std::string_view cell) {
+  return cell.size() > 1 && cell.front() == '0' && IsDigits(cell);
+}
+
+// Nothing unless all of `cell` is one number, which T holds.
+template <typename T>
+std::optional<T> ParseNumber(std::string_view cell) {
+  if (cell.starts_with('+') && !cell.starts_with("+-")) cell.remove_prefix(1);
+  T value{};
+  const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), value);
+  if (error != std::errc() || end != cell.data() + cell.size()) return std::nullopt;
+  return value;
+}
+
+class CellSyntax {
+ public:
+  // `nulls` mean a missing value, beside nothing at all.
+  CellSyntax(std::vector<std::string> nulls, char decimal_mark)
+      : nulls_(std::move(nulls)), decimal_mark_(decimal_mark) {
+    for (const std::string& null : nulls_) null_starts_.set(static_cast<uint8_t>(null[0]));
+  }
+
+  bool IsNull(std::string_view cell) const {
+    return cell.empty() || (null_starts_[static_cast<uint8_t>(cell.front())] &&
+                            std::ranges::find(nulls_, cell) != nulls_.end());
+  }
+
+  std::optional<double> ParseFloat(std::string_view cell) const {
+    if (decimal_mark_ == '.') return ParseNumber<double>(cell);
+    if (absl::StrContains(cell, '.')) return std::nullopt;
+    std::string dotted(cell);
+    std::ranges::replace(dotted, decimal_mark_, '.');
+    return ParseNumber<double>(dotted);
+  }
+
+  char decimal_mark() const { return decimal_mark_; }
+
+ private:
+  std::vector<std::string> nulls_;
+  // By first byte, which spares nearly every cell the search.
+  std::bitset<256> null_starts_;
+  char decimal_mark_;
+};
+
+}  // namespace isoclass

@@ -56,7 +56,8 @@ CLI::Option* AddCount(CLI::App& sub, const char* name, auto& count, const char* 
 }
 
 void AddInput(CLI::App& sub, Input& input, bool labelled = true) {
-  sub.add_option("IN", input.path, "The table: a file, a folder of Parquet files, or - for a pipe")
+  sub.add_option("IN", input.path,
+                 "The table: a file, a folder of Parquet files, or - for standard input")
       ->required()
       ->type_name("FILE");
   CsvOptions& csv = input.reading.csv;

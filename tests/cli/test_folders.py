@@ -74,6 +74,19 @@ def test_columns_may_differ_in_order_and_width(cli):
     assert result.select([0, 1]).to_pydict() == {"x": [1, 2**40], "y": [None, "text"]}
 
 
+@pytest.mark.parametrize(("shift", "index"), [(0, pa.int8()), (100, pa.int32())])
+def test_dictionaries_get_a_wider_index_only_if_they_need_it(cli, shift, index):
+    kinds = [[f"k{first + i}" for i in range(100)] for first in (0, shift)]
+    small = pa.dictionary(pa.int8(), pa.string())
+    files = {
+        f"{n}.parquet": pa.table({"kind": pa.array(cells, small), "label": [0, 0, 0, 1] * 25})
+        for n, cells in enumerate(kinds)
+    }
+    result = cli.table(folder_of(cli, files), "--steps", "random_over")["kind"]
+    assert result.type.index_type == index
+    assert result.to_pylist()[:200] == kinds[0] + kinds[1]
+
+
 def test_sparks_far_times_stay_and_its_list_of_columns_never_goes_stale(cli):
     never = dt.datetime(9999, 12, 31)
     table = part().append_column("until", [[never] * 20])

@@ -1,6 +1,7 @@
 #include "client/cli/files/parquet_file.h"
 
 #include "arrow/table.h"
+#include "arrow/type_traits.h"
 #include "arrow/util/key_value_metadata.h"
 #include "client/cli/tables/arrow_status.h"
 #include "parquet/arrow/reader.h"

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "arrow/array/array_dict.h"
 #include "arrow/array/builder_binary.h"
 #include "arrow/table.h"
 #include "arrow/util/uri.h"
@@ -88,6 +89,20 @@ absl::Status CheckAlike(const Part& part, const Part& first) {
   return FromArrow(arrow::UnifySchemas({first_schema, schema}, Widening()).status());
 }
 
+// Each file has its own dictionaries, which together may be too large for their index type.
+absl::StatusOr<TablePtr> WithRoomInDictionaries(TablePtr table) {
+  for (int j = 0; j < table->num_columns(); ++j) {
+    const auto field = table->field(j);
+    if (field->type()->id() != arrow::Type::DICTIONARY) continue;
+    if (arrow::DictionaryUnifier::UnifyChunkedArray(table->column(j)).ok()) continue;
+    const auto& narrow = static_cast<const arrow::DictionaryType&>(*field->type());
+    const TypePtr wide = arrow::dictionary(arrow::int32(), narrow.value_type(), narrow.ordered());
+    ISOCLASS_ASSIGN_OR_RETURN(const ChunksPtr cells, Cast(table->column(j), wide));
+    ISOCLASS_ASSIGN_OR_RETURN(table, FromArrow(table->SetColumn(j, field->WithType(wide), cells)));
+  }
+  return table;
+}
+
 // A cell for each part, typed as those of a CSV file are.
 absl::StatusOr<ChunksPtr> KeyValues(const std::vector<Part>& parts, size_t key) {
   arrow::LargeStringBuilder builder;
@@ -138,6 +153,7 @@ absl::StatusOr<TablePtr> ReadParquetFolder(const fs::path& folder) {
   ISOCLASS_ASSIGN_OR_RETURN(
       TablePtr table, FromArrow(arrow::ConcatenateTables(
                           tables, {.unify_schemas = widens, .field_merge_options = Widening()})));
+  ISOCLASS_ASSIGN_OR_RETURN(table, WithRoomInDictionaries(std::move(table)));
   return WithKeys(std::move(table), parts);
 }
 

@@ -1,5 +1,7 @@
 #include "client/cli/tables/assemble.h"
 
+#include <algorithm>
+
 #include "arrow/array/array_binary.h"
 #include "arrow/array/builder_binary.h"
 #include "arrow/array/builder_primitive.h"

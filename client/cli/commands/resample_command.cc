@@ -69,7 +69,7 @@ absl::Status ResampleCommand::Run() const {
   bar.reset();
 
   const std::vector<std::string> names = source.table->ColumnNames();
-  const Summary summary{names, prepared.roles, changes};
+  const RunSummary summary{names, prepared.roles, changes};
   std::cerr << SummaryText(summary);
   if (json) std::cout << SummaryJson(summary);
   return absl::OkStatus();

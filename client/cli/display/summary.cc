@@ -68,7 +68,7 @@ std::string WarningsText(std::span<const Warning> warnings) {
   return text;
 }
 
-std::string SummaryText(const Summary& summary) {
+std::string SummaryText(const RunSummary& summary) {
   const Output& output = summary.output;
   const Report& report = output.report;
   std::string text = RolesText(summary.columns, summary.roles) + CountsText(report);
@@ -83,7 +83,7 @@ std::string SummaryText(const Summary& summary) {
   return text;
 }
 
-std::string SummaryJson(const Summary& summary) {
+std::string SummaryJson(const RunSummary& summary) {
   const Report& report = summary.output.report;
   Json json = {{"classes", report.classes},
                {"counts_before", ByClass(report, report.before())},

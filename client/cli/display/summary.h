@@ -10,7 +10,7 @@
 
 namespace isoclass {
 
-struct Summary {
+struct RunSummary {
   std::span<const std::string> columns;
   std::span<const RoleChoice> roles;
   const Output& output;
@@ -25,8 +25,8 @@ std::string RolesText(std::span<const std::string> columns, std::span<const Role
 std::string WarningsText(std::span<const Warning> warnings);
 
 // Each column's role, the class counts before and after each step, and the warnings.
-std::string SummaryText(const Summary& summary);
+std::string SummaryText(const RunSummary& summary);
 
-std::string SummaryJson(const Summary& summary);
+std::string SummaryJson(const RunSummary& summary);
 
 }  // namespace isoclass

@@ -8,9 +8,11 @@ import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
+import pyarrow.parquet as pq
 import pytest
 
 from client.python.native.build_wheels import ROOT, default_python
+from tests.support import spark
 
 pytestmark = pytest.mark.timeout(600)
 
@@ -123,3 +125,45 @@ def test_the_feast_example(full):
     assert "Kept 4,000 real rows, removed 0" in printed
     before, after = map(float, re.findall(r"recall (\S+), .* on 2,000 later rows", printed))
     assert after > before + 0.2
+
+
+FEAST_STORE = f"""
+import pathlib, sys
+sys.path.append({str(ROOT / "examples")!r})
+from feast_training import *
+folder = pathlib.Path(sys.argv[1])
+history = make_history()
+# Some customers have no fresh features.
+store = make_store(folder, history.drop(columns="fraud").sample(frac=0.97, random_state=0))
+events = history[["customer_id", "fraud"]].assign(
+    event_timestamp=history["event_timestamp"] + timedelta(hours=12)
+)
+events.to_parquet(folder / "events.parquet")
+joined = store.get_historical_features(events, ["activity:spend", "activity:countries"])
+joined.to_df().to_parquet(folder / "joined.parquet")
+"""
+
+
+def test_a_feast_store_becomes_a_training_set_through_spark_submit(full, tmp_path):
+    full.run("-c", FEAST_STORE, tmp_path)
+    options = spark.settings(tmp_path) | {
+        "spark.pyspark.python": str(full.folder / "bin/python"),
+        "spark.executorEnv.PYTHONPATH": "",
+    }
+    command = [
+        Path(os.environ["SPARK_HOME"]) / "bin/spark-submit",
+        *(f"--conf={name}={value}" for name, value in options.items()),
+        ROOT / "examples/spark_training_set.py",
+        *("activity.parquet", "events.parquet", "training"),
+    ]
+    variables = {k: v for k, v in os.environ.items() if not k.startswith(("PYTHON", "PYSPARK"))}
+    subprocess.run(command, cwd=tmp_path, env=variables | spark.ENVIRONMENT, check=True)
+
+    rows = pq.read_table(tmp_path / "training").to_pandas()
+    assert rows["fraud"].sum() == (~rows["fraud"]).sum() // 2
+    real = rows[~rows["_synthetic"]]
+    assert len(real) == 6000
+    assert real["spend"].isna().any()
+    order, values = ["event_timestamp", "customer_id"], ["customer_id", "spend", "countries"]
+    by_feast = pq.read_table(tmp_path / "joined.parquet").to_pandas().dropna().sort_values(order)
+    assert (real.dropna(subset="spend")[values].to_numpy() == by_feast[values].to_numpy()).all()

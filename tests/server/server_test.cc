@@ -64,6 +64,26 @@ TEST_F(ServerTest, EveryMethodGivesWhatItGivesInProcess) {
   }
 }
 
+TEST_F(ServerTest, NeighborsNeedsNoLabelAndAnswersPlainRowsPlainly) {
+  const Table table{{Doubles("x", {0, 10, 3})}, 3};
+  grpc::ClientContext context;
+  const auto stream = v1::IsoclassService::NewStub(channel_)->Neighbors(&context);
+  v1::NeighborsRequest request;
+  v1::NeighborsHeader& header = *request.mutable_header();
+  header.add_columns()->set_type(v1::COLUMN_TYPE_FLOAT64);
+  header.set_query_rows(1);
+  header.set_scale(v1::SCALE_NONE);
+  stream->Write(request);
+  EncodePlain(table, 0, table.rows, *request.mutable_plain());
+  stream->WriteLast(request, {});
+  v1::NeighborsResponse response;
+  v1::NeighborLists lists;
+  while (stream->Read(&response)) lists.MergeFrom(response.lists());
+  ASSERT_TRUE(stream->Finish().ok());
+  EXPECT_THAT(lists.plain_rows(), testing::ElementsAre(0, 1));
+  EXPECT_THAT(lists.plain_distances(), testing::ElementsAre(9, 49));
+}
+
 TEST_F(ServerTest, AMatrixGoesThereAndBack) {
   const Table table = FloatTable(300, 40, 4, /*row_major=*/true);
   EXPECT_EQ(OutputText(client_.Resample(table, {}).value()), OutputText(RunJob(table, {})));

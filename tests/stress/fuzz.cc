@@ -143,6 +143,25 @@ absl::Status RunStream(const Input& input) {
   return absl::OkStatus();
 }
 
+// Of a table with many more rows of the first class.
+void MakeAPart(const Table& table, v1::Header& header) {
+  v1::Whole& whole = *header.mutable_whole();
+  whole.set_step(0);
+  for (const auto& [label, size] : CountsOf(table)) {
+    whole.add_sizes(whole.labels().empty() ? 900 : size);
+    whole.add_labels(label);
+  }
+  *whole.mutable_original_sizes() = whole.sizes();
+  for (const Moments& moments : MomentsOf(table.WithRole(Role::kFeature))) {
+    v1::Summary& summary = *whole.add_summaries();
+    summary.set_count(moments.count);
+    summary.set_mean(moments.mean);
+    summary.set_variance(moments.variance);
+  }
+  header.mutable_added()->set_first(870);
+  header.mutable_added()->set_count(40);
+}
+
 absl::Status RunStepText(const Input& input) {
   ISOCLASS_ASSIGN_OR_RETURN(const std::vector<Step> steps, ParseSteps(input.front()));
   ISOCLASS_ASSIGN_OR_RETURN(const Plan plan, MakePlan({.steps = steps}));
@@ -165,6 +184,7 @@ FuzzTotals FuzzStreams(const FuzzBounds& bounds) {
     if (form == 1) header.set_row_count(table.rows);
     if (form == 2) *header.mutable_job() = EncodeJob({.steps = std::vector<Step>{{method.name}}});
     header.set_changes_only(corpus.size() % 3 == 0);
+    if (method.division.way == Way::kGrow && corpus.size() % 2 == 0) MakeAPart(table, header);
     if (form == 3) {
       requests.resize(1);
       EncodePlain(table, 0, table.rows, *requests.emplace_back().mutable_plain());

@@ -76,7 +76,7 @@ class NativeBackend:
     ) -> StepPlan:
         with _typed_errors():
             plan = isoclass_native.plan_step(columns, job, whole, losses, self._threads, self._tick)
-        return StepPlan(**_with_warnings(plan) | {"draws": [Draws(*d) for d in plan["draws"]]})
+        return StepPlan(**_with_warnings(plan))._replace(draws=[Draws(*d) for d in plan["draws"]])
 
     def score_rows(self, columns: list[Column], job: Job, whole: Whole) -> tuple[RowIds, Array]:
         with _typed_errors():

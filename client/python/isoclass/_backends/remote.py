@@ -78,8 +78,8 @@ class RemoteBackend:
             Draws(label, _joined(own, "kept", np.int32), _joined(own, "repeats", np.int32))
             for label, own in by_class
         ]
-        way = whole_pb2.Way.Name(plan.way).removeprefix("WAY_").lower()
-        return StepPlan(**_fields(plan) | {"way": way, "draws": draws})
+        way: Any = whole_pb2.Way.Name(plan.way).removeprefix("WAY_").lower()
+        return StepPlan(**_fields(plan), draws=draws)._replace(way=way)
 
     def score_rows(self, columns: list[Column], job: Job, whole: Whole) -> tuple[RowIds, Array]:
         header = {"job": job_fields(job), "whole": asdict(whole)}

@@ -12,7 +12,7 @@ function(isoclass_add_test folder)
   gtest_discover_tests(isoclass-${folder}-test NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
 endfunction()
 
-isoclass_add_test(core hwy::hwy TBB::tbb)
+isoclass_add_test(core hwy::hwy TBB::tbb ${SVM_LIBRARY})
 isoclass_precompile(isoclass-core-test <gmock/gmock.h>)
 
 add_library(isoclass_stream_support STATIC support/streams.cc)

@@ -152,30 +152,4 @@ Matrix InverseOfUpper(const Matrix& upper) {
   return inverse;
 }
 
-std::vector<double> GaussianKernelSums(const Matrix& rows, const Matrix& centres,
-                                       std::span<const double> weights, double gamma) {
-  constexpr Eigen::Index kCentresAtOnce = 512;
-  const double unit = std::sqrt(gamma);
-  const Eigen::MatrixXf all_centres = (Of(centres) * unit).transpose().cast<float>();
-  const Eigen::VectorXf centre_norms = all_centres.rowwise().squaredNorm();
-  const Eigen::VectorXf factors =
-      Eigen::Map<const Eigen::VectorXd>(weights.data(), Signed(weights.size())).cast<float>();
-  std::vector<double> sums(rows.rows());
-  ParallelBlocks(rows.rows(), 128, [&](size_t begin, size_t end) {
-    const Eigen::MatrixXf block = (Of(rows, begin, end) * unit).cast<float>();
-    Eigen::MatrixXf dots;
-    for (Eigen::Index first = 0; first < factors.size(); first += kCentresAtOnce) {
-      const Eigen::Index count = std::min(kCentresAtOnce, factors.size() - first);
-      dots.noalias() = all_centres.middleRows(first, count) * block;
-      for (Eigen::Index i = 0; i < block.cols(); ++i) {
-        const auto exponents = (2 * dots.col(i) - centre_norms.segment(first, count)).array() -
-                               block.col(i).squaredNorm();
-        // The floor keeps the products clear of subnormal numbers, which are slow.
-        sums[begin + i] += (exponents.max(-60).exp() * factors.segment(first, count).array()).sum();
-      }
-    }
-  });
-  return sums;
-}
-
 }  // namespace isoclass

@@ -79,9 +79,4 @@ Matrix CholeskyFactor(const Matrix& covariance);
 // Requires a diagonal without zeros.
 Matrix InverseOfUpper(const Matrix& upper);
 
-// For each row x, the sum over the rows c of `centres` of weights[c] * exp(-gamma * |x - c|^2), in
-// single precision.
-std::vector<double> GaussianKernelSums(const Matrix& rows, const Matrix& centres,
-                                       std::span<const double> weights, double gamma);
-
 }  // namespace isoclass

@@ -1,22 +1,19 @@
-// The support vectors of a two-class SVM with a Gaussian kernel and C = 1, by libsvm.
+// The support vectors of a two-class SVM with a Gaussian kernel and C = 1.
 #pragma once
 
 #include <span>
+#include <vector>
 
-#include "absl/status/statusor.h"
-#include "core/base/matrix.h"
-#include "core/job/monitor.h"
-#include "core/table/table.h"
+#include "core/models/gaussian_kernel.h"
 
 namespace isoclass {
 
-// The most that one training keeps of its kernel matrix, whose cells are floats.
-inline constexpr size_t kKernelCacheBytes = size_t{128} << 20;
+// At most what SupportVectors holds for classes of this many rows together.
+double SupportVectorBytes(size_t rows);
 
-// Separates the `rare` rows of `rows` from the `common` ones, and returns the support vectors of
-// both. Cancellation is seen between calls of libsvm, which cannot be interrupted.
-absl::StatusOr<std::vector<RowId>> SupportVectors(const Matrix& rows, std::span<const RowId> rare,
-                                                  std::span<const RowId> common, double gamma,
-                                                  const Monitor& monitor);
+// Separates the `rare` rows from the `common` ones, to libsvm's usual tolerance, and returns the
+// support vectors of both. Neither may be empty.
+std::vector<RowId> SupportVectors(const GaussianKernel& kernel, std::span<const RowId> rare,
+                                  std::span<const RowId> common);
 
 }  // namespace isoclass

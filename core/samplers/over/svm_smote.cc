@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <ranges>
 
 #include "core/base/parallel.h"
 #include "core/base/status.h"
@@ -27,10 +28,14 @@ double GammaFor(const Metric& metric, const Matrix& centred, Scale scale) {
   return std::isnormal(scatter) ? 1 / scatter : 1;
 }
 
+GaussianKernel KernelOf(StepContext& step) {
+  const Matrix rows = Coordinates(step.metric()).Of(step.data().features);
+  return {rows, GammaFor(step.metric(), rows, step.scale())};
+}
+
 // Marks the support vectors of every pair of classes that has a targeted one.
 absl::StatusOr<RowMask> FindSupport(StepContext& step) {
-  const Matrix rows = Coordinates(step.metric()).Of(step.data().features);
-  const double gamma = GammaFor(step.metric(), rows, step.scale());
+  const GaussianKernel kernel = KernelOf(step);
   std::vector<std::pair<ClassId, ClassId>> pairs;
   for (const Target& target : step.targets()) {
     for (ClassId other = 0; other < step.classes().size(); ++other) {
@@ -41,19 +46,19 @@ absl::StatusOr<RowMask> FindSupport(StepContext& step) {
       pairs.push_back(rarer ? std::pair(target.label, other) : std::pair(other, target.label));
     }
   }
-  const auto count = static_cast<double>(rows.rows());
-  const double cache = std::min<double>(kKernelCacheBytes, count * count * sizeof(float));
+  const size_t rows = step.data().rows();
+  // Each is parallel by itself, so a few at a time keep the threads busy.
+  const size_t at_once = std::min(pairs.size(), ThreadCount());
   ISOCLASS_RETURN_IF_ERROR(step.ClaimMemory(
-      cache * static_cast<double>(std::min(pairs.size(), ThreadCount())), "its kernel caches"));
-  std::vector<absl::StatusOr<std::vector<RowId>>> found(pairs.size());
-  ParallelEach(pairs.size(), [&](size_t i) {
-    found[i] = SupportVectors(rows, step.RowsOf(pairs[i].first), step.RowsOf(pairs[i].second),
-                              gamma, step.monitor());
-  });
-  RowMask is_support(rows.rows());
-  for (const auto& vectors : found) {
-    ISOCLASS_RETURN_IF_ERROR(vectors.status());
-    for (const RowId row : *vectors) is_support[row] = 1;
+      SupportVectorBytes(rows) * static_cast<double>(at_once), "its kernel matrices"));
+  RowMask is_support(rows);
+  for (size_t first = 0; first < pairs.size(); first += at_once) {
+    std::vector<std::vector<RowId>> found(std::min(at_once, pairs.size() - first));
+    ParallelEach(found.size(), [&](size_t i) {
+      const auto [rare, common] = pairs[first + i];
+      found[i] = SupportVectors(kernel, step.RowsOf(rare), step.RowsOf(common));
+    });
+    for (const RowId row : found | std::views::join) is_support[row] = 1;
   }
   return is_support;
 }
@@ -120,7 +125,6 @@ Method methods::SvmSmote() {
                          Parameter::Number("out_step",
                                            "How far a safe vector may step away from its partner.",
                                            0.5, 0, 100)},
-          .working_copies = 5,
           .run = Run};
 }
 

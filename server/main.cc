@@ -111,7 +111,7 @@ int Serve(const ServerOptions& options) {
   int received = 0;
   sigwait(&stop_signals, &received);
   server.Drain();
-  // Destroying the server would wait for a job that is still inside libsvm.
+  // Destroying the server would wait for a job that is still inside LightGBM.
   std::_Exit(0);
 }
 

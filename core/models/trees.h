@@ -1,47 +1,56 @@
-// Decision trees and random forests, by LightGBM. Each fit uses one thread, so that it is
-// repeatable; run several side by side.
+// Classification trees, alone or as the members of a random forest. A tree is grown until its
+// leaves are pure, and takes its queries along as it grows, so it is never stored.
 #pragma once
 
+#include <optional>
 #include <span>
-#include <string>
-#include <vector>
 
-#include "absl/status/statusor.h"
+#include "absl/functional/function_ref.h"
+#include "core/base/buffer.h"
 #include "core/job/monitor.h"
-#include "core/models/design.h"
+#include "core/job/random.h"
 #include "core/neighbors/metric.h"
 
 namespace isoclass {
 
-struct ForestOptions {
-  // One tree sees all the rows and columns; several see random parts of them.
-  size_t trees = 1;
-  size_t leaves = 256;
-  uint64_t seed = 0;
+// What a query finds in its leaf, in training rows.
+struct Leafmates {
+  uint32_t all;
+  uint32_t of_its_class;
+  ClassId commonest;
 };
 
-// A table's features as LightGBM reads them.
+// A table's features as bytes: up to 256 quantiles of a number, or the low byte of a category.
 class TreeData {
  public:
-  TreeData(const Metric& metric, const Table& features);
+  // `data` must outlive it.
+  TreeData(const Metric& metric, const Dataset& data);
 
-  // Fits trees to whether the `training` rows are `positive`, a mask of all rows, and returns the
-  // chance that each of `queries` is. Cancellation is seen between trees.
-  absl::StatusOr<std::vector<double>> Predict(std::span<const RowId> training,
-                                              std::span<const uint8_t> positive,
-                                              std::span<const RowId> queries,
-                                              const ForestOptions& options,
-                                              const Monitor& monitor) const;
+  struct Tree {
+    // Both ascend, and `training` is not empty.
+    std::span<const RowId> training;
+    std::span<const RowId> queries;
+    // With this it is a forest's: it sees a bootstrap sample, and a few columns at each split.
+    std::optional<Random> random;
+  };
 
-  // At most what one Predict holds, with that many training rows.
-  double BytesFor(size_t rows, const ForestOptions& options) const;
+  // Calls `answer` once for each query, unless `monitor` is cancelled. It uses one thread.
+  void Grow(const Tree& tree, const Monitor& monitor,
+            absl::FunctionRef<void(RowId, Leafmates)> answer) const;
+
+  // At most what one Grow holds, with that many training rows and queries together.
+  static double BytesFor(size_t rows);
 
  private:
-  std::string Parameters(size_t rows, const ForestOptions& options) const;
+  class Grower;
 
+  const uint8_t* column(size_t j) const { return bins_.data() + (j * labels_.size()); }
+
+  std::span<const ClassId> labels_;
+  // The numeric columns come first.
   size_t numbers_;
   size_t width_;
-  Design cells_;
+  Buffer<uint8_t> bins_;
 };
 
 }  // namespace isoclass

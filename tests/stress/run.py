@@ -108,7 +108,7 @@ def small_calls(scale: float) -> Findings:
 
 def cancellation(scale: float) -> Findings:
     """Times a deadline to the moment when the server has stopped and given the memory back."""
-    table = inputs.generated(200_000, 32, seed=0)
+    table = inputs.generated(200_000, 32, [], seed=0)
     table["label"] |= np.arange(len(table)) % 30 == 0
     listing = subprocess.check_output([BIN / "isoclass", "methods", "--markdown"], text=True)
     names = [line.split("`")[1] for line in listing.splitlines() if line.startswith("## `")]
@@ -122,14 +122,9 @@ def cancellation(scale: float) -> Findings:
                     began = time.perf_counter()
                     eventually(lambda: server.reserved_bytes() == 0, 600, pause=0.003)
                     delays[name] = max(delays.get(name, 0), time.perf_counter() - began)
-    inside = {
-        name: delays.pop(name, 0) for name in ("svm_smote", "instance_hardness", "ipf", "smote_ipf")
-    }
-    text = ", ".join(f"{name} {delay:.2f} s" for name, delay in inside.items())
-    yield f"in libsvm and LightGBM, which first finish what they began: {text}", True
     slowest = sorted(delays, key=delays.__getitem__, reverse=True)[:6]
     text = ", ".join(f"{name} {delays[name] * 1000:.0f} ms" for name in slowest)
-    yield f"the slowest of {len(delays)} others: {text} (200)", delays[slowest[0]] < 0.2
+    yield f"the slowest of {len(delays)} methods: {text} (200)", delays[slowest[0]] < 0.2
 
 
 def fuzz(scale: float) -> Findings:

@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <atomic>
+#include <functional>
 
 #include "core/base/parallel.h"
 #include "core/base/status.h"
@@ -7,7 +9,6 @@
 #include "core/models/folds.h"
 #include "core/models/trees.h"
 #include "core/samplers/methods.h"
-#include "core/samplers/over/oversampling.h"
 #include "core/samplers/under/selection.h"
 
 namespace isoclass {
@@ -15,40 +16,52 @@ namespace {
 
 constexpr size_t kTrees = 100;
 
-// For each row of the class, the chance of its own class by a forest that has not seen it.
-absl::StatusOr<std::vector<double>> OutOfFoldChances(StepContext& step, const TreeData& trees,
-                                                     ClassId label) {
+// For each row of a targeted class, the chance of that class by a forest that has not seen the row.
+absl::StatusOr<std::vector<double>> OutOfFoldChances(StepContext& step) {
   const std::vector<ClassId>& labels = step.data().labels;
   const size_t smallest = step.SizeOf(step.Minority());
   const size_t count = std::min(step.arguments().Count("cv"), smallest);
-  if (smallest < 2) {
-    return Invalid("class ", Quoted(step.classes().names()[step.Minority()]),
-                   " has one row, and cross-validation needs two");
+  RowMask is_judged(step.classes().size());
+  for (const Target& target : step.targets()) {
+    if (target.size == 0 || target.size == step.SizeOf(target.label)) continue;
+    is_judged[target.label] = 1;
+    if (smallest < 2) {
+      return Invalid("class ", Quoted(step.classes().names()[step.Minority()]),
+                     " has one row, and cross-validation needs two");
+    }
+    if (count < step.arguments().Count("cv")) {
+      ISOCLASS_RETURN_IF_ERROR(step.Warn(
+          warning_code::kFewerFolds, target.label,
+          absl::StrCat("is judged in ", count, " folds, as the minority has no more rows")));
+    }
   }
-  if (count < step.arguments().Count("cv")) {
-    ISOCLASS_RETURN_IF_ERROR(step.Warn(
-        warning_code::kFewerFolds, label,
-        absl::StrCat("is judged in ", count, " folds, as the minority has no more rows")));
-  }
+  if (RowsIn(is_judged).empty()) return std::vector<double>();
+  ISOCLASS_RETURN_IF_ERROR(step.ClaimMemory(
+      static_cast<double>(ThreadCount()) * TreeData::BytesFor(labels.size()), "its trees"));
+  const TreeData trees(step.metric(), step.data());
   const std::vector<int32_t> folds = StratifiedFolds(labels, count, step.SharedRandom());
-  const std::span<const RowId> rows = step.RowsOf(label);
-  const RowsByCode held_out(Pick(folds, rows), count);
-  RowMask positive(labels.size());
-  for (const RowId row : rows) positive[row] = 1;
 
-  std::vector<double> chances(rows.size());
-  std::vector<absl::Status> statuses(count);
-  ParallelEach(count, [&](size_t fold) {
-    const std::vector<RowId> training =
-        RowsWhere(labels.size(), [&](RowId row) { return std::cmp_not_equal(folds[row], fold); });
-    const ForestOptions options{.trees = kTrees, .seed = step.RandomFor(label).Fork(fold).Bits()};
-    const auto predicted =
-        trees.Predict(training, positive, Pick(rows, held_out[fold]), options, step.monitor());
-    statuses[fold] = predicted.status();
-    for (size_t i = 0; predicted.ok() && i < predicted->size(); ++i)
-      chances[held_out[fold][i]] = (*predicted)[i];
-  });
-  for (const absl::Status& status : statuses) ISOCLASS_RETURN_IF_ERROR(status);
+  // Whole numbers, whose sum is the same in any order.
+  constexpr double kUnit = 0x1p24;
+  std::vector<std::atomic<uint32_t>> sums(labels.size());
+  const auto add = [&](RowId row, Leafmates mates) {
+    // Half a row of doubt ranks a large pure leaf above a small one, or most rows would tie.
+    const double chance = (mates.of_its_class + 0.5) / (mates.all + 1.0);
+    sums[row].fetch_add(static_cast<uint32_t>(chance * kUnit), std::memory_order_relaxed);
+  };
+  for (size_t fold = 0; fold < count; ++fold) {
+    const auto is_held = [&](RowId row) { return std::cmp_equal(folds[row], fold); };
+    const std::vector<RowId> training = RowsWhere(labels.size(), std::not_fn(is_held));
+    const std::vector<RowId> queries = RowsWhere(
+        labels.size(), [&](RowId row) { return is_held(row) && is_judged[labels[row]] != 0; });
+    const Random random = step.RandomFor(0).Fork(fold);
+    ParallelEach(kTrees, [&](size_t tree) {
+      trees.Grow({training, queries, random.Fork(tree)}, step.monitor(), add);
+    });
+    ISOCLASS_RETURN_IF_ERROR(step.monitor().Check());
+  }
+  std::vector<double> chances(labels.size());
+  for (size_t row = 0; row < chances.size(); ++row) chances[row] = sums[row] / (kUnit * kTrees);
   return chances;
 }
 
@@ -70,17 +83,14 @@ absl::StatusOr<std::vector<double>> GivenChances(StepContext& step, const std::s
 
 absl::StatusOr<Outcome> Run(StepContext& step) {
   const auto* given = std::get_if<std::string>(&step.arguments()["probabilities"]);
-  std::optional<TreeData> trees;
+  std::vector<double> chances;
   if (given == nullptr) {
-    trees.emplace(step.metric(), step.data().features);
-    const auto at_once = static_cast<double>(std::min(step.arguments().Count("cv"), ThreadCount()));
-    ISOCLASS_RETURN_IF_ERROR(step.ClaimMemory(
-        at_once * trees->BytesFor(step.data().rows(), {.trees = kTrees}), "its forests"));
+    ISOCLASS_ASSIGN_OR_RETURN(chances, OutOfFoldChances(step));
   }
   return ShrinkEachClass(step, [&](const Target& target, Outcome&) -> absl::StatusOr<RowMask> {
     ISOCLASS_ASSIGN_OR_RETURN(std::vector<double> scores,
-                              trees ? OutOfFoldChances(step, *trees, target.label)
-                                    : GivenChances(step, *given, target.label));
+                              given == nullptr ? Pick(chances, step.RowsOf(target.label))
+                                               : GivenChances(step, *given, target.label));
     for (double& score : scores) score = -score;
     return KeepLowest(scores, target.size);
   });
@@ -93,7 +103,7 @@ Method methods::InstanceHardness() {
           .summary = "Keeps the rows whose class a cross-validated random forest is surest of.",
           .citation = "Smith, Martinez and Giraud-Carrier 2014",
           .notes =
-              "The forest is LightGBM's, with 100 trees. The count is met exactly, ties going to "
+              "The forest has 100 trees, grown in full. The count is met exactly, ties going to "
               "the earlier row; imbalanced-learn keeps every tie, which can be most of a class.",
           .direction = Direction::kUnder,
           .parameters = {Parameter::Integer("cv", "Folds.", 5, 2, 100),

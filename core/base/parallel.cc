@@ -4,6 +4,7 @@
 #include <exception>
 
 #include "core/base/buffer.h"
+#include "core/base/heartbeat.h"
 #include "oneapi/tbb/parallel_for.h"
 #include "oneapi/tbb/parallel_invoke.h"
 #include "oneapi/tbb/task_arena.h"
@@ -16,6 +17,7 @@ struct Stopped : std::exception {};
 
 // oneTBB skips the rest of a cancelled loop, so what follows it must not run.
 void UnwindIfStopped() {
+  Heartbeat::BeatIfDue();
   if (tbb::is_current_task_group_canceling()) throw Stopped();
 }
 
@@ -33,6 +35,7 @@ void ParallelEach(size_t count, absl::FunctionRef<void(size_t)> body) {
   } else if (count > 1) {
     tbb::parallel_for(tbb::blocked_range<size_t>(0, count), [&](tbb::blocked_range<size_t> range) {
       for (size_t i = range.begin(); i < range.end(); ++i) {
+        Heartbeat::BeatIfDue();
         if (tbb::is_current_task_group_canceling()) return;
         body(i);
       }

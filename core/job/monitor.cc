@@ -1,8 +1,11 @@
 #include "core/job/monitor.h"
 
+#include "core/base/heartbeat.h"
+
 namespace isoclass {
 
 absl::Status Monitor::Check() const {
+  Heartbeat::BeatIfDue();
   return cancelled() ? absl::CancelledError("the job was cancelled") : absl::OkStatus();
 }
 

@@ -20,7 +20,8 @@ Kind = Literal["integer", "float", "bool", "text", "time", "other"]
 class Column:
     name: str
     role: Role
-    # Aligned numbers or bools, a positive whole number of cells apart.
+    # Aligned numbers or bools, a positive whole number of cells apart. For a back end that
+    # `takes_matrices`, it may be a matrix of columns that are named by their positions.
     values: Array
     # Contiguous, and true where a cell is null. NaN is a null too.
     nulls: npt.NDArray[np.bool_] | None = None

@@ -1,6 +1,7 @@
 """Takes a frame through a back end: its roles, its job, and the assembly of its result."""
 
 import dataclasses
+import functools
 import warnings
 from collections.abc import Hashable, Iterable, Sized
 from typing import Any
@@ -15,7 +16,7 @@ from isoclass._tables.detect import frame_of
 from isoclass._tables.frame import Frame
 from isoclass._tables.labelled import LabelledFrame
 from isoclass.errors import InvalidArgumentError, IsoclassWarning, TooLargeError
-from isoclass.report import ColumnReport
+from isoclass.report import ColumnReport, Role
 
 MAX_ROWS = 2**31 - 1
 _ALONE = Part()
@@ -34,10 +35,13 @@ class Prepared:
     warnings: list[IsoclassWarning] = dataclasses.field(default_factory=list)
 
     def column_reports(self) -> tuple[ColumnReport, ...]:
-        return tuple(
-            ColumnReport(name, choice.role, choice.reason or None)
-            for name, choice in zip(self.frame.names, self.roles, strict=True)
-        )
+        reports: list[ColumnReport] = []
+        for j, (name, choice) in enumerate(zip(self.frame.names, self.roles, strict=True)):
+            if j in self.columns and self.columns[j].values.ndim == 2:
+                reports += _matrix_reports(self.columns[j].values.shape[1], choice.role)
+            else:
+                reports.append(ColumnReport(name, choice.role, choice.reason or None))
+        return tuple(reports)
 
     def allocate(self, rows: int) -> list[Column]:
         """Unwritten columns for a result of that many rows."""
@@ -51,6 +55,11 @@ class Prepared:
             Column(real.name, real.role, places[j], nulls.get(j), real.dictionary)
             for j, real in self.columns.items()
         ]
+
+
+@functools.lru_cache(maxsize=4)
+def _matrix_reports(width: int, role: Role) -> tuple[ColumnReport, ...]:
+    return tuple(ColumnReport(str(j), role) for j in range(width))
 
 
 def described(

@@ -70,6 +70,7 @@ class SMOTENC(OverSampler, method="smote_nc"):
 
     _unsupported: ClassVar[tuple[str, ...]] = ("categorical_encoder",)
     _own_arguments: ClassVar[frozenset[str]] = OverSampler._own_arguments | {"categorical_features"}
+    _columns_alike: ClassVar[bool] = False
 
     def _categorical(self, frame: Frame) -> Collection[int]:
         if isinstance(self.categorical_features, str):

@@ -86,9 +86,11 @@ nb::dict ResampleColumns(nb::handle columns, nb::handle given, nb::handle of, in
     destination = allocate(rows);
     return ViewTableLike(table, destination);
   };
-  nb::dict made = ToDict(Watched(threads, tick, [&](Monitor& monitor) {
+  const auto resample = [&](Monitor& monitor) {
     return ResampleInProcess(table, job, Shape::kWholeTable, monitor, allocate_in_python, part);
-  }));
+  };
+  const bool small = table.rows * table.columns.size() <= 250'000;
+  nb::dict made = ToDict(Watched(threads, tick, resample, small));
   made["columns"] = destination;
   return made;
 }

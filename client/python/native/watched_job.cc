@@ -1,20 +1,21 @@
 #include "client/python/native/watched_job.h"
 
-#include <algorithm>
 #include <chrono>
+#include <exception>
 #include <future>
 #include <mutex>
 #include <stop_token>
 
+#include "core/base/heartbeat.h"
 #include "nanobind/stl/string.h"
-#include "oneapi/tbb/info.h"
 #include "oneapi/tbb/task_arena.h"
 
 namespace isoclass::python {
 
 namespace nb = nanobind;
 
-void RunWatched(int threads, nb::handle tick, absl::FunctionRef<void(Monitor&)> job) {
+void RunWatched(int threads, nb::handle tick, absl::FunctionRef<void(Monitor&)> job, bool small) {
+  constexpr std::chrono::milliseconds kInterval(100);
   std::mutex mutex;
   Progress latest{.stage = "starting"};
   std::stop_source stop;
@@ -22,17 +23,17 @@ void RunWatched(int threads, nb::handle tick, absl::FunctionRef<void(Monitor&)> 
     const std::scoped_lock lock(mutex);
     latest = progress;
   });
-
-  // Declared first, so that the wait in the future's destructor happens without the GIL.
-  const nb::gil_scoped_release released;
-  std::future<void> done = std::async(std::launch::async, [&] {
-    const int processors = tbb::info::default_concurrency();
-    tbb::task_arena(threads > 0 ? std::min(threads, processors) : processors).execute([&] {
+  const auto run = [&] {
+    if (threads == 0 || threads >= tbb::this_task_arena::max_concurrency()) {
       job(monitor);
-    });
-  });
-  try {
-    while (done.wait_for(std::chrono::milliseconds(100)) != std::future_status::ready) {
+    } else {
+      tbb::task_arena(threads).execute([&] { job(monitor); });
+    }
+  };
+  std::exception_ptr interruption;
+  const auto watch = [&] {
+    if (interruption) return;
+    try {
       const Progress now = [&] {
         const std::scoped_lock lock(mutex);
         return latest;
@@ -40,12 +41,22 @@ void RunWatched(int threads, nb::handle tick, absl::FunctionRef<void(Monitor&)> 
       const nb::gil_scoped_acquire held;
       if (PyErr_CheckSignals() != 0) throw nb::python_error();
       tick(now.stage, now.done, now.total);
+    } catch (...) {
+      interruption = std::current_exception();
+      stop.request_stop();
     }
-  } catch (...) {
-    stop.request_stop();
-    throw;
+  };
+
+  const nb::gil_scoped_release released;
+  if (small) {
+    const Heartbeat heartbeat(kInterval, watch);
+    run();
+  } else {
+    std::future<void> done = std::async(std::launch::async, run);
+    while (done.wait_for(kInterval) != std::future_status::ready) watch();
+    if (!interruption) done.get();
   }
-  done.get();
+  if (interruption) std::rethrow_exception(interruption);
 }
 
 }  // namespace isoclass::python

@@ -147,6 +147,9 @@ class PriorShift(NamedTuple):
 
 
 class Backend(Protocol):
+    # Whether a Column given to `resample` may be a whole matrix.
+    takes_matrices: bool
+
     def choose_roles(
         self, profiles: Sequence[Profile], options: RoleOptions, strict: bool
     ) -> tuple[list[RoleChoice], list[IsoclassWarning]]: ...

@@ -39,6 +39,8 @@ def _with_warnings(fields: Fields) -> Fields:
 
 
 class NativeBackend:
+    takes_matrices = True
+
     def __init__(self, watch: Watch, threads: int | None) -> None:
         if threads is not None and not (isinstance(threads, Integral) and threads >= 1):
             raise InvalidArgumentError(f"threads must be a positive integer, not {threads!r}")

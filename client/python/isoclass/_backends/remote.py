@@ -36,6 +36,8 @@ _ROLES = {roles_pb2.Usage.Value(f"USAGE_{role.upper()}"): role for role in get_a
 
 
 class RemoteBackend:
+    takes_matrices = False
+
     def __init__(self, server: Server, watch: Watch) -> None:
         self._server = server
         self._watch = watch

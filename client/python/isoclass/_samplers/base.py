@@ -31,6 +31,7 @@ from isoclass._samplers.step_text import step_text
 from isoclass._samplers.tags import sampler_tags
 from isoclass._tables.frame import Frame
 from isoclass._tables.labelled import LabelledFrame
+from isoclass._tables.numpy import WholeMatrixFrame
 from isoclass.errors import InvalidArgumentError
 from isoclass.report import Role, StepReport
 
@@ -73,6 +74,8 @@ class Sampler(_Declarative):
     _has_sample_indices: ClassVar[bool] = False
     # Whether a pandas result keeps the index labels of its rows.
     _keeps_index: ClassVar[bool] = False
+    # Whether all the columns of a matrix have one role.
+    _columns_alike: ClassVar[bool] = True
 
     def fit(self, X: Any, y: Any) -> Self:
         """As fit_resample, for its fitted attributes alone."""
@@ -84,11 +87,12 @@ class Sampler(_Declarative):
         job = Job(self._steps(y), self._seed(), self.scale, strict=False)
         with listening(None) as listener:
             backend = backend_for(self.server, Watch(listener, None), self._threads())
-            frame = LabelledFrame(X, y, self._keeps_index)
+            whole = backend.takes_matrices and self._columns_alike and WholeMatrixFrame.can_hold(X)
+            frame = LabelledFrame(WholeMatrixFrame(X) if whole else X, y, self._keeps_index)
             prepared = _engine.with_roles(frame, self._roles(frame))
             (X_new, y_new), output = _engine.run(prepared, job, backend)
         self._remember(X, output)
-        self.n_features_in_ = len(frame.names) - 1
+        self.n_features_in_ = len(output.report.columns) - 1
         _engine.warn_about(output.report.warnings)
         return X_new, y_new
 
@@ -157,6 +161,8 @@ class Sampler(_Declarative):
                 roles.append("carried")
             elif is_label:
                 roles.append("label")
+            elif cells.kind == "text" and not self._reads_features():
+                roles.append("carried")
             else:
                 is_number = cells.kind in ("integer", "float") and j not in categorical
                 roles.append("numeric" if is_number else "categorical")

@@ -21,7 +21,7 @@ class LabelledFrame(Frame):
     """The columns of X and then the label. The result is a pair."""
 
     def __init__(self, X: Any, y: Any, carry_index: bool | None = None) -> None:
-        self._features = features = frame_of(X, carry_index)
+        self._features = features = X if isinstance(X, Frame) else frame_of(X, carry_index)
         self.storage = features.storage
         label, self._rebuild_label = _label_of(y, carry_index)
         if len(y) != features.rows:

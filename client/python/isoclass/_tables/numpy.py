@@ -111,6 +111,31 @@ class MatrixFrame(Frame):
         return self._result.fill(columns)
 
 
+class WholeMatrixFrame(Frame):
+    """A matrix as one Column, which spares a small or wide one most of the time of a call."""
+
+    def __init__(self, matrix: Array) -> None:
+        super().__init__([""], [StoredCells(matrix)], len(matrix))
+        self._matrix = matrix
+
+    @staticmethod
+    def can_hold(table: object) -> bool:
+        return (
+            type(table) is np.ndarray
+            and table.ndim == 2
+            and table.size > 0
+            and table.flags.forc
+            and is_stored(table.dtype)
+        )
+
+    def reserve(self, rows: int) -> dict[int, Array]:
+        order: Literal["C", "F"] = "C" if self._matrix.flags.c_contiguous else "F"
+        return {0: np.empty((rows, self._matrix.shape[1]), self._matrix.dtype, order)}
+
+    def build(self, columns: list[Any], parents: RowIds) -> Any:
+        return columns[0]
+
+
 class ListFrame(MatrixFrame):
     def __init__(self, rows: list[Any]) -> None:
         super().__init__(as_array(rows))

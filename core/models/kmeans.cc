@@ -29,13 +29,14 @@ absl::Status MoveToNearer(const Metric& metric, const Points& points, std::span<
     state.clusters[point] = candidates[centre];
   };
   if (centres.size() <= kFewCentres) {
-    ParallelBlocks(movers.size(), 4096, [&](size_t begin, size_t end) {
-      for (const RowId point : movers.subspan(begin, end - begin)) {
-        for (size_t c = 0; c < centres.size(); ++c) {
-          offer(point, c, metric.Between(points[point], centres[c]));
-        }
-      }
-    });
+    ParallelBlocks(movers.size(), DivideUp(points.PointsPerTask(), centres.size()),
+                   [&](size_t begin, size_t end) {
+                     for (const RowId point : movers.subspan(begin, end - begin)) {
+                       for (size_t c = 0; c < centres.size(); ++c) {
+                         offer(point, c, metric.Between(points[point], centres[c]));
+                       }
+                     }
+                   });
     return monitor.Check();
   }
   std::vector<double> limits(movers.size());
@@ -104,7 +105,7 @@ void Recentre(const Metric& metric, const Points& points, const RowsByCode& memb
     double* centre = state.centres.mutable_numbers(changed[i]);
     for (size_t j = 0; j < width; ++j)
       centre[j] = origin[j] + (sums[j] / static_cast<double>(rows.size()));
-    ParallelBlocks(rows.size(), 16'384, [&](size_t begin, size_t end) {
+    ParallelBlocks(rows.size(), points.PointsPerTask(), [&](size_t begin, size_t end) {
       for (const RowId row : rows.subspan(begin, end - begin)) {
         state.distances[row] = metric.Between(points[row], state.centres[changed[i]]);
       }
@@ -149,14 +150,13 @@ void FillEmptyClusters(const Points& points, Clustering& state) {
 }  // namespace
 
 absl::StatusOr<Clustering> KMeans(const Metric& metric, const Points& points, size_t k,
-                                  Random random, Monitor& monitor) {
+                                  Random random, Monitor& monitor, size_t settled) {
   ISOCLASS_ASSIGN_OR_RETURN(Clustering state,
                             Seed(metric, points, std::min(k, points.size()), random, monitor));
   const std::vector<RowId> all_centres = AllRows(state.size());
   RowMask has_changed(state.size(), 1);
   for (size_t step = 0; step < kMaxSteps; ++step) {
     const std::vector<RowId> changed = RowsIn(has_changed);
-    if (changed.empty()) break;
     const RowsByCode members(state.clusters, state.size());
     const std::vector<double> distances_before = state.distances;
     const std::vector<int32_t> before = state.clusters;
@@ -185,10 +185,13 @@ absl::StatusOr<Clustering> KMeans(const Metric& metric, const Points& points, si
     FillEmptyClusters(points, state);
 
     std::ranges::fill(has_changed, 0);
+    size_t moves = 0;
     for (size_t row = 0; row < before.size(); ++row) {
-      if (before[row] != state.clusters[row])
-        has_changed[before[row]] = has_changed[state.clusters[row]] = 1;
+      if (before[row] == state.clusters[row]) continue;
+      has_changed[before[row]] = has_changed[state.clusters[row]] = 1;
+      ++moves;
     }
+    if (moves <= settled) break;
   }
   return state;
 }

@@ -21,9 +21,9 @@ struct Clustering {
 };
 
 // `metric` must be NumbersOnly. There are fewer than `k` clusters if there are fewer distinct
-// points.
+// points. It ends with the first step that moves at most `settled` points to another cluster.
 absl::StatusOr<Clustering> KMeans(const Metric& metric, const Points& points, size_t k,
-                                  Random random, Monitor& monitor);
+                                  Random random, Monitor& monitor, size_t settled = 0);
 
 // Gives each of `points` the nearest of `centres`, the first of equals. A cluster may be empty.
 absl::StatusOr<Clustering> AssignToCentres(const Metric& metric, const Points& points,

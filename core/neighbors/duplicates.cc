@@ -25,7 +25,7 @@ Duplicates FindDuplicates(const Points& points, std::span<const ClassId> labels)
   };
   const size_t size = points.size();
   Buffer<uint32_t> hashes(size);
-  ParallelBlocks(size, 8192, [&](size_t begin, size_t end) {
+  ParallelBlocks(size, points.PointsPerTask(), [&](size_t begin, size_t end) {
     for (size_t i = begin; i < end; ++i) hashes[i] = static_cast<uint32_t>(absl::HashOf(key(i)));
   });
 

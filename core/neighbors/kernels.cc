@@ -13,6 +13,7 @@
 #include "hwy/foreach_target.h"  // IWYU pragma: keep
 
 #include "core/neighbors/screen-inl.h"
+#include "hwy/cache_control.h"
 #include "hwy/highway.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -66,42 +67,42 @@ size_t FilterByBox(const Node& node, const QueryBatch& batch, std::span<const Vi
   }
 }
 
-void VisitLeaf(const PointTree& tree, const Leaf& leaf, std::span<const Visitor> visitors,
-               QueryBatch& batch, int16_t* scratch) {
-  static_assert(kQueriesAtOnce == 4);
-  for (; visitors.size() >= 4; visitors = visitors.subspan(4)) {
-    ScreenAndOffer<4>(tree, leaf, visitors.data(), batch, scratch);
-  }
-  if (visitors.size() == 3) ScreenAndOffer<3>(tree, leaf, visitors.data(), batch, scratch);
-  if (visitors.size() == 2) ScreenAndOffer<2>(tree, leaf, visitors.data(), batch, scratch);
-  if (visitors.size() == 1) ScreenAndOffer<1>(tree, leaf, visitors.data(), batch, scratch);
-}
-
 void PackTiles(const Grid& grid, const float* coordinates, Leaf& leaf) {
   // Unused places score lower than any point that is not absurdly far.
   constexpr int32_t kUnusedBias = -(1 << 30);
   const size_t width = leaf.centre.size();
-  std::vector<int16_t> steps(width);
-  const size_t places = RoundUp(leaf.points.size(), kTilePoints);
-  for (size_t slot = 0; slot < places; ++slot) {
-    int32_t* column = &leaf.tiles[(slot / kTilePoints * grid.tile_size()) + (slot % kTilePoints)];
-    if (slot < leaf.points.size()) {
-      const Lengths lengths =
-          RoundToGrid(grid, leaf, coordinates + (leaf.points[slot] * width), steps.data());
-      // Rounded down, and by more than the float32 sums can be off, which only raises scores.
-      column[0] = -static_cast<int32_t>(lengths.head * ShrinkFactor(width) / 2);
-      column[kTilePoints] = -static_cast<int32_t>(lengths.tail * ShrinkFactor(width) / 2);
-    } else {
-      std::ranges::fill(steps, 0);
-      column[0] = kUnusedBias;
-      column[kTilePoints] = 0;
+  const size_t size = leaf.points.size();
+  // A strip's worth at a time, so that each of its rows is written in one go.
+  Buffer<int16_t> steps(kStripPoints * width);
+  for (size_t first = 0; first < size; first += kStripPoints) {
+    int32_t* strip = &leaf.tiles[first * grid.rows()];
+    for (size_t i = 0; i < kStripPoints; ++i) {
+      std::array<float, Projection::kMaxStages> lengths{};
+      if (first + i < size) {
+        const float* point = coordinates + (leaf.points[first + i] * width);
+        RoundToGrid(grid, leaf, point, &steps[i * width], lengths.data());
+      } else {
+        std::fill_n(&steps[i * width], width, 0);
+      }
+      for (size_t stage = 0; stage < grid.stages; ++stage) {
+        // Rounded down, and by more than the float32 sums can be off, which only raises scores.
+        strip[(stage * kStripPoints) + i] =
+            -static_cast<int32_t>(lengths[stage] * ShrinkFactor(width) / 2);
+      }
+      if (first + i >= size) strip[i] = kUnusedBias;
     }
+    int32_t* out = strip + (grid.stages * kStripPoints);
     for (size_t pair = 0; pair < grid.pairs; ++pair) {
-      std::memcpy(column + ((2 + pair) * kTilePoints), &steps[2 * pair], sizeof(int32_t));
+      for (size_t i = 0; i < kStripPoints; ++i) {
+        std::memcpy(out++, &steps[(i * width) + (2 * pair)], sizeof(int32_t));
+      }
     }
   }
 }
 
+constexpr size_t kRotatedRows = 4;
+
+// out = rows x matrix, for the first `count` of kRotatedRows rows.
 void RotateRows(const double* rows, size_t count, const double* matrix, size_t dimensions,
                 size_t width, float* out) {
   const hn::CappedTag<double, 4> dd;
@@ -126,6 +127,58 @@ void RotateRows(const double* rows, size_t count, const double* matrix, size_t d
   }
 }
 
+// Calls `store(j, values)` for the centred and weighted numbers of `point`.
+HWY_INLINE void Standardise(const CoordinateMap& map, Point point, const auto& store) {
+  const hn::CappedTag<double, Metric::kLanes> dd;
+  const double* centres = map.centres.data();
+  const double* factors = map.factors.data();
+  const auto high = hn::Set(dd, CoordinateMap::kLimit);
+  for (size_t j = 0, end = map.dimensions; j < end; j += hn::Lanes(dd)) {
+    const auto offset = hn::Sub(hn::LoadU(dd, point.numbers + j), hn::LoadU(dd, centres + j));
+    store(j, hn::Clamp(hn::Mul(offset, hn::LoadU(dd, factors + j)), hn::Neg(high), high));
+  }
+}
+
+void MapPoints(const CoordinateMap& map, std::span<const Point> points, float* coordinates) {
+  const hn::CappedTag<double, Metric::kLanes> dd;
+  const hn::Rebind<float, decltype(dd)> df;
+  const size_t width = map.centres.size();
+  const auto prefetch = [&](size_t i) {
+    // The queries of a batch are near each other in space, but not in memory.
+    constexpr size_t kAhead = 8;
+    if (i + kAhead >= points.size()) return;
+    for (size_t j = 0; j <= std::min<size_t>(map.dimensions, 32); j += 8) {
+      hwy::Prefetch(points[i + kAhead].numbers + std::min(j, map.dimensions));
+    }
+  };
+  if (!map.rotation.empty()) {
+    std::vector<double> block(kRotatedRows * width);
+    for (size_t first = 0; first < points.size(); first += kRotatedRows) {
+      const size_t count = std::min(kRotatedRows, points.size() - first);
+      for (size_t i = 0; i < count; ++i) {
+        prefetch(first + i);
+        Standardise(map, points[first + i],
+                    [&, row = &block[i * width]](size_t j, auto values)
+                        HWY_ATTR { hn::StoreU(values, dd, row + j); });
+      }
+      RotateRows(block.data(), count, map.rotation.data(), map.dimensions, width,
+                 coordinates + (first * width));
+    }
+    return;
+  }
+  std::vector<float> unordered(map.order.empty() ? 0 : width);
+  for (size_t i = 0; i < points.size(); ++i) {
+    prefetch(i);
+    float* out = coordinates + (i * width);
+    std::fill_n(out + width - Projection::kLanes, Projection::kLanes, 0);
+    float* row = map.order.empty() ? out : unordered.data();
+    Standardise(map, points[i], [&](size_t j, auto values) HWY_ATTR {
+      hn::StoreU(hn::DemoteTo(df, values), df, row + j);
+    });
+    for (const int32_t number : map.order) *out++ = row[number];
+  }
+}
+
 }  // namespace isoclass::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -135,7 +188,7 @@ namespace isoclass {
 HWY_EXPORT(FilterByBox);
 HWY_EXPORT(VisitLeaf);
 HWY_EXPORT(PackTiles);
-HWY_EXPORT(RotateRows);
+HWY_EXPORT(MapPoints);
 
 size_t FilterByBox(const Node& node, const QueryBatch& batch, std::span<const Visitor> visitors,
                    Visitor* out) {
@@ -151,9 +204,8 @@ void PackTiles(const Grid& grid, const float* coordinates, Leaf& leaf) {
   HWY_DYNAMIC_DISPATCH(PackTiles)(grid, coordinates, leaf);
 }
 
-void RotateRows(const double* rows, size_t count, const double* matrix, size_t dimensions,
-                size_t width, float* out) {
-  HWY_DYNAMIC_DISPATCH(RotateRows)(rows, count, matrix, dimensions, width, out);
+void MapPoints(const CoordinateMap& map, std::span<const Point> points, float* coordinates) {
+  HWY_DYNAMIC_DISPATCH(MapPoints)(map, points, coordinates);
 }
 
 }  // namespace isoclass

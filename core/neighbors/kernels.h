@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <vector>
 
 namespace isoclass {
 
@@ -13,6 +14,7 @@ class QueryBatch;
 struct Grid;
 struct Leaf;
 struct Node;
+struct Point;
 
 // A query that may have neighbours under some node.
 struct Visitor {
@@ -31,17 +33,28 @@ size_t FilterByBox(const Node& node, const QueryBatch& batch, std::span<const Vi
 void VisitLeaf(const PointTree& tree, const Leaf& leaf, std::span<const Visitor> visitors,
                QueryBatch& batch, int16_t* scratch);
 
-inline constexpr size_t kQueriesAtOnce = 4;
-inline size_t LeafScratchSize(size_t width) { return kQueriesAtOnce * width; }
+// The most queries that share one reading of a leaf.
+inline constexpr size_t kMaxParty = 16;
+inline size_t LeafScratchSize(size_t width) { return kMaxParty * width; }
 
 // Fills leaf.tiles from rows of `coordinates`, given the leaf's points, centre and scale.
 void PackTiles(const Grid& grid, const float* coordinates, Leaf& leaf);
 
-inline constexpr size_t kRotatedRows = 4;
+// From a point's numbers to its coordinates.
+struct CoordinateMap {
+  // Coordinates stop here, so that their squares fit in a float. Clamping only shortens distances.
+  static constexpr double kLimit = 0x1p40;
 
-// out = rows x matrix, for the first `count` of kRotatedRows rows. `matrix` has `dimensions` rows,
-// and the rows of all three are `width` long, a multiple of 8.
-void RotateRows(const double* rows, size_t count, const double* matrix, size_t dimensions,
-                size_t width, float* out);
+  size_t dimensions = 0;
+  // For each number, and padded with zeros to the width of a row of coordinates, a multiple of 8.
+  std::vector<double> centres;
+  std::vector<double> factors;
+  // Then at most one of these: a matrix of `dimensions` rows of that width to multiply by, or the
+  // number behind each coordinate.
+  std::vector<double> rotation;
+  std::vector<int32_t> order;
+};
+
+void MapPoints(const CoordinateMap& map, std::span<const Point> points, float* coordinates);
 
 }  // namespace isoclass

@@ -30,8 +30,10 @@ float SquaredRadius(std::span<const float> centre, const float* coordinates,
 }  // namespace
 
 Grid::Grid(const Projection& projection)
-    : pairs(DivideUp(projection.dimensions(), 2)),
-      head_pairs(std::min(pairs, projection.head_width() / 2)) {
+    : pairs(DivideUp(projection.dimensions(), 2)), stages(projection.stage_ends().size()) {
+  for (size_t stage = 0; stage < stages; ++stage) {
+    stage_ends[stage] = std::min(pairs, projection.stage_ends()[stage] / 2);
+  }
   const float root = std::sqrt(static_cast<float>(std::max<size_t>(1, projection.dimensions())));
   // Half a step for each of two points, and a little for the float32 arithmetic before rounding.
   rounding = 1.02F * root;
@@ -46,7 +48,7 @@ Leaf::Leaf(const Projection& projection, const Grid& grid, const Points& all_poi
            const float* high)
     : points(members),
       centre(projection.width()),
-      tiles(DivideUp(members.size(), kTilePoints) * grid.tile_size()) {
+      tiles(RoundUp(members.size(), kTilePoints) * grid.rows()) {
   for (size_t j = 0; j < centre.size(); ++j) centre[j] = (low[j] + high[j]) / 2;
 
   // The floor on the radius covers squares that underflow.

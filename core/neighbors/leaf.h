@@ -11,6 +11,7 @@
 // coordinates times `scale`, plus Grid::rounding.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -21,18 +22,21 @@
 namespace isoclass {
 
 inline constexpr size_t kMaxLeafPoints = 256;
-// The points of a tile lie side by side, a pair of coordinates to an int32.
+// The points of a strip lie side by side, a pair of coordinates to an int32. How many they are
+// depends on the instruction set, but divides this.
 inline constexpr size_t kTilePoints = 32;
 
 // What the leaves of one projection have in common.
 struct Grid {
   explicit Grid(const Projection& projection);
 
-  // In int32: a row of -|R|^2 / 2 for the head, one for the tail, then a row for each pair.
-  size_t tile_size() const { return (2 + pairs) * kTilePoints; }
+  // Of a strip: one of -|R|^2 / 2 for the coordinates of each stage, then one for each pair.
+  size_t rows() const { return stages + pairs; }
 
   size_t pairs;
-  size_t head_pairs;
+  size_t stages;
+  // In pairs.
+  std::array<size_t, Projection::kMaxStages> stage_ends{};
   // No packed point is farther than this from its leaf's centre.
   float radius;
   // A query's coordinates are clamped to this, which keeps Q.R below 2^30.

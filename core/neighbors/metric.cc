@@ -46,7 +46,7 @@ absl::Status CheckSummary(const Summary& whole, const Moments& own, const Column
 
 Points Points::Take(std::span<const RowId> chosen) const {
   Points taken(chosen.size(), number_width_, code_width_);
-  ParallelBlocks(chosen.size(), 8192, [&](size_t begin, size_t end) {
+  ParallelBlocks(chosen.size(), PointsPerTask(), [&](size_t begin, size_t end) {
     for (size_t i = begin; i < end; ++i) taken.Set(i, (*this)[chosen[i]]);
   });
   return taken;
@@ -155,20 +155,49 @@ double Metric::ColumnWeight(size_t column) const {
 
 Points Metric::Load(const Table& features, std::span<const RowId> rows) const {
   Points points = Allocate(rows.size());
+  const bool is_matrix = !numeric_.empty() && numeric_.back().column < features.MatrixWidth();
   ParallelBlocks(rows.size(), RowsPerTask(features), [&](size_t begin, size_t end) {
     // The rows being written stay in the first-level cache while each column is visited.
     constexpr size_t kRows = 64;
     for (size_t at = begin; at < end; at += kRows) {
-      LoadBlock(features, rows.subspan(at, std::min(kRows, end - at)), at, points);
+      const std::span<const RowId> block = rows.subspan(at, std::min(kRows, end - at));
+      is_matrix ? LoadMatrixRows(features.columns.front(), block, points.mutable_numbers(at))
+                : LoadNumbers(features, block, points.mutable_numbers(at));
+      LoadCodes(features, block, points.mutable_codes(at));
     }
   });
   return points;
 }
 
-void Metric::LoadBlock(const Table& features, std::span<const RowId> rows, size_t at,
-                       Points& points) const {
+void Metric::LoadMatrixRows(const Column& first, std::span<const RowId> rows,
+                            double* numbers) const {
+  const size_t count = numeric_.size();
   const size_t width = weights_.size();
-  double* numbers = points.mutable_numbers(at);
+  const bool takes_every_column = numeric_.back().column + 1 == count;
+  first.Visit([&](auto cells) {
+    for (const RowId row : rows) {
+      const auto* values = cells.values + (row * cells.stride);
+      std::fill_n(numbers + width - kLanes, kLanes, 0.0);
+      double sum = 0;
+      if (takes_every_column) {
+#pragma omp simd reduction(+ : sum)
+        for (size_t j = 0; j < count; ++j) {
+          numbers[j] = static_cast<double>(values[j]);
+          sum += numbers[j];
+        }
+      }
+      for (size_t j = 0; j < count && (!takes_every_column || std::isnan(sum)); ++j) {
+        const auto value = static_cast<double>(values[numeric_[j].column]);
+        numbers[j] = std::isnan(value) ? numeric_[j].mean : value;
+      }
+      numbers += width;
+    }
+  });
+}
+
+void Metric::LoadNumbers(const Table& features, std::span<const RowId> rows,
+                         double* numbers) const {
+  const size_t width = weights_.size();
   std::fill_n(numbers, rows.size() * width, 0.0);
   for (const NumericColumn& numeric : numeric_) {
     features.columns[numeric.column].Visit([&](auto cells) {
@@ -179,7 +208,9 @@ void Metric::LoadBlock(const Table& features, std::span<const RowId> rows, size_
     });
     ++numbers;
   }
-  int32_t* codes = points.mutable_codes(at);
+}
+
+void Metric::LoadCodes(const Table& features, std::span<const RowId> rows, int32_t* codes) const {
   for (const CategoricalColumn& categorical : categorical_) {
     categorical.codebook->Encode(features.columns[categorical.column], rows, codes++, code_width_);
   }

@@ -47,6 +47,8 @@ class Points {
   Point operator[](size_t i) const {
     return {numbers_.data() + (i * number_width_), codes_.data() + (i * code_width_)};
   }
+  // For a parallel loop that reads each point once.
+  size_t PointsPerTask() const { return DivideUp(65'536, number_width_ + code_width_ + 8); }
   // A copy of the given points.
   Points Take(std::span<const RowId> chosen) const;
   // Overwrites point `i` with one of the same widths.
@@ -139,8 +141,10 @@ class Metric {
 
   double BetweenDistributions(Point a, Point b) const;
 
-  void LoadBlock(const Table& features, std::span<const RowId> rows, size_t at,
-                 Points& points) const;
+  // `first` is the first column of a row-major matrix that holds every numeric column.
+  void LoadMatrixRows(const Column& first, std::span<const RowId> rows, double* numbers) const;
+  void LoadNumbers(const Table& features, std::span<const RowId> rows, double* numbers) const;
+  void LoadCodes(const Table& features, std::span<const RowId> rows, int32_t* codes) const;
 
   // Columns that cannot tell two rows apart are left out of all three lists.
   std::vector<NumericColumn> numeric_;

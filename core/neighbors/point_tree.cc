@@ -28,7 +28,7 @@ class TreeBuilder {
         order_(order),
         scratch_(order.size()),
         coordinates_(points.size() * width_) {
-    ParallelBlocks(points.size(), 2048, [&](size_t begin, size_t end) {
+    ParallelBlocks(points.size(), points.PointsPerTask(), [&](size_t begin, size_t end) {
       if (monitor.cancelled()) return;
       space.projection.Apply(points, begin, end, coordinates_.data() + (begin * width_));
     });
@@ -49,7 +49,7 @@ class TreeBuilder {
       depths[side] =
           Build(side == 0 ? members.first(cut) : members.subspan(cut), *node.children[side]);
     };
-    if (members.size() > 4096) {
+    if (members.size() * (width_ + 32) > 65'536) {
       ParallelPair([&] { build_side(0); }, [&] { build_side(1); });
     } else {
       build_side(0);
@@ -192,18 +192,23 @@ class TreeBuilder {
 }  // namespace
 
 PointTree::PointTree(const Space& space, const PointSource& source, std::span<const ClassId> labels,
-                     std::vector<RowId> rows, const Monitor& monitor)
-    : rows_(std::move(rows)), labels_(rows_.size()) {
-  if (rows_.empty()) return;
-  if (!labels.empty()) {
-    std::ranges::transform(rows_, labels_.begin(), [&](RowId row) { return labels[row]; });
-  }
-  points_ = source.load(rows_);
+                     std::span<const RowId> rows, const Monitor& monitor) {
+  if (rows.empty()) return;
+  points_ = source.load(rows);
   if (monitor.cancelled()) return;
-  duplicates_ = FindDuplicates(points_, labels_);
+  {
+    const std::vector<ClassId> own_labels =
+        labels.empty() ? std::vector<ClassId>(rows.size()) : Pick(labels, rows);
+    Duplicates duplicates = FindDuplicates(points_, own_labels);
+    entries_ = Buffer<Entry>(rows.size());
+    ParallelBlocks(rows.size(), 65'536, [&](size_t begin, size_t end) {
+      for (size_t i = begin; i < end; ++i)
+        entries_[i] = {rows[i], duplicates.next[i], own_labels[i]};
+    });
+    distinct_ = std::move(duplicates.distinct);
+  }
   root_ = std::make_unique<Node>();
-  const std::span<uint32_t> order = duplicates_.distinct;
-  depth_ = TreeBuilder(space, points_, order, monitor).Build(order, *root_);
+  depth_ = TreeBuilder(space, points_, distinct_, monitor).Build(distinct_, *root_);
 }
 
 }  // namespace isoclass

@@ -57,7 +57,7 @@ class PointTree {
   // `rows` must ascend. `labels` has an entry for each row of `source`, or is empty for one
   // class. If `monitor` is cancelled meanwhile, the tree is unusable.
   PointTree(const Space& space, const PointSource& source, std::span<const ClassId> labels,
-            std::vector<RowId> rows, const Monitor& monitor);
+            std::span<const RowId> rows, const Monitor& monitor);
 
   // Null if there are no rows.
   const Node* root() const { return root_.get(); }
@@ -76,22 +76,27 @@ class PointTree {
   void set_present(std::span<const uint8_t> present) { present_ = present; }
   bool IsPresent(RowId row) const { return present_.empty() || present_[row] != 0; }
 
+  // Side by side, as a search reads them together and in no order.
+  struct Entry {
+    RowId row;
+    // The next point identical to this one, or Duplicates::kEnd.
+    uint32_t next_duplicate;
+    ClassId label;
+  };
+
   // Points are numbered as `rows` are.
-  const std::vector<RowId>& rows() const { return rows_; }
+  size_t size() const { return entries_.size(); }
   const Points& points() const { return points_; }
   Point point(uint32_t i) const { return points_[i]; }
-  ClassId label(uint32_t i) const { return labels_[i]; }
+  const Entry& entry(uint32_t i) const { return entries_[i]; }
 
   // The first of each set of identical points, leaf after leaf: near ones are close in this list.
-  std::span<const uint32_t> distinct_points() const { return duplicates_.distinct; }
-  // The next point identical to `i`, or Duplicates::kEnd.
-  uint32_t next_duplicate(uint32_t i) const { return duplicates_.next[i]; }
+  std::span<const uint32_t> distinct_points() const { return distinct_; }
 
  private:
-  std::vector<RowId> rows_;
-  std::vector<ClassId> labels_;
+  Buffer<Entry> entries_;
   Points points_;
-  Duplicates duplicates_;
+  std::vector<uint32_t> distinct_;
   std::unique_ptr<Node> root_;
   size_t depth_ = 0;
   std::span<const uint8_t> present_;

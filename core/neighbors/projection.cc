@@ -8,7 +8,6 @@
 
 #include "core/base/matrix.h"
 #include "core/job/random.h"
-#include "core/neighbors/kernels.h"
 #include "core/table/moments.h"
 
 namespace isoclass {
@@ -68,15 +67,24 @@ std::optional<Spectrum> PrincipalAxesIfNarrower(Matrix sample) {
   return std::nullopt;
 }
 
-// The fewest lanes of coordinates that hold most of the variance, if they leave enough out to pay
-// for a second test.
-size_t HeadWidth(std::span<const double> variances, size_t width) {
-  constexpr double kShare = 0.85;
+// A test pays once the coordinates so far hold much of the variance, if enough are left out and the
+// previous test is not too close.
+std::vector<size_t> StageEnds(std::span<const double> variances, size_t width) {
+  const size_t count = variances.size();
   const double total = std::accumulate(variances.begin(), variances.end(), 0.0);
-  size_t head = 0;
-  for (double sum = 0; head < variances.size() && sum <= kShare * total;) sum += variances[head++];
-  head = RoundUp(head, Projection::kLanes);
-  return head > 0 && head * 4 <= variances.size() * 3 ? head : width;
+  const size_t spacing = std::max<size_t>(32, DivideUp(count, Projection::kMaxStages - 1));
+  std::vector<size_t> ends;
+  double sum = 0;
+  for (size_t end = Projection::kLanes; 4 * end <= 3 * count || end + spacing <= count;
+       end += Projection::kLanes) {
+    for (const double variance : variances.subspan(end - Projection::kLanes, Projection::kLanes)) {
+      sum += variance;
+    }
+    const bool holds_enough = sum > (count >= 4 * spacing && end >= spacing ? 0.5 : 0.85) * total;
+    if (ends.empty() ? holds_enough : end >= ends.back() + spacing) ends.push_back(end);
+  }
+  ends.push_back(width);
+  return ends;
 }
 
 }  // namespace
@@ -91,37 +99,48 @@ Projection::Projection(const PointSource& source, size_t queries)
 
   Matrix weighted(sample.size(), d);
   std::vector<double> spreads(d);
+  map_.dimensions = d;
+  map_.centres.resize(width());
+  map_.factors.resize(width());
   for (size_t j = 0; j < d; ++j) {
-    const Axis& axis = axes_.emplace_back(j, CentreOf(sample, j), std::sqrt(weights[j]));
-    for (size_t i = 0; i < sample.size(); ++i) {
-      const double value = std::clamp((sample[i].numbers[j] - axis.centre) * axis.factor,
-                                      -kMaxMagnitude, kMaxMagnitude);
-      weighted[i][j] = value;
-      spreads[j] += value * value / static_cast<double>(sample.size());
+    map_.centres[j] = CentreOf(sample, j);
+    map_.factors[j] = std::sqrt(weights[j]);
+  }
+  for (size_t i = 0; i < sample.size(); ++i) {
+    const double* numbers = sample[i].numbers;
+    double* row = weighted[i].data();
+#pragma omp simd
+    for (size_t j = 0; j < d; ++j) {
+      const double value = (numbers[j] - map_.centres[j]) * map_.factors[j];
+      const double below = value < kMaxMagnitude ? value : kMaxMagnitude;
+      row[j] = below > -kMaxMagnitude ? below : -kMaxMagnitude;
+      spreads[j] += row[j] * row[j];
     }
   }
+  for (double& spread : spreads) spread /= static_cast<double>(sample.size());
 
   const double mismatch_cost = code_count_ > 0 ? metric.mismatch_cost() : 0;
   const double spread = std::accumulate(spreads.begin(), spreads.end(), mismatch_cost);
   unit_ = spread > 1 / (kMaxMagnitude * kMaxMagnitude) ? 1 / std::sqrt(spread) : 1;
   mismatch_cost_ = static_cast<float>(mismatch_cost * unit_ * unit_);
-  for (Axis& axis : axes_) axis.factor *= unit_;
+  for (double& factor : map_.factors) factor *= unit_;
 
   std::optional<Spectrum> principal;
   if (may_rotate) principal = PrincipalAxesIfNarrower(std::move(weighted));
   if (principal) {
-    rotation_.resize(d * width());
+    map_.rotation.resize(d * width());
     for (size_t j = 0; j < d; ++j) {
       for (size_t axis = 0; axis < d; ++axis)
-        rotation_[(j * width()) + axis] = principal->axes[axis][j];
+        map_.rotation[(j * width()) + axis] = principal->axes[axis][j];
     }
     spreads = std::move(principal->values);
   } else {
-    std::ranges::stable_sort(axes_, std::greater(),
-                             [&](Axis axis) { return spreads[axis.number]; });
+    map_.order = AllRows(d);
+    std::ranges::stable_sort(map_.order, std::greater(), [&](RowId j) { return spreads[j]; });
     std::ranges::sort(spreads, std::greater());
   }
-  head_width_ = HeadWidth(spreads, width());
+  stage_ends_ = StageEnds(spreads, width());
+  if (stage_ends_.size() == 1 && width() <= kMaxBoxWidth) map_.order.clear();
   box_width_ = std::min(width(), kMaxBoxWidth);
 
   // A float32 sum of n squared differences is off by less than (n + 3) * 2^-24 of itself.
@@ -133,27 +152,8 @@ Projection::Projection(const PointSource& source, size_t queries)
   underflow_slack_ = (std::sqrt(lost) * unit_) + 0x1p-50;
 }
 
-void Projection::Standardise(Point point, double* out) const {
-  for (const Axis& axis : axes_) {
-    const double value = (point.numbers[axis.number] - axis.centre) * axis.factor;
-    *out++ = std::min(std::max(value, -kLimit), kLimit);
-  }
-}
-
 void Projection::Apply(std::span<const Point> points, float* coordinates) const {
-  const size_t stride = width();
-  std::vector<double> block(kRotatedRows * stride);
-  for (size_t first = 0; first < points.size(); first += kRotatedRows) {
-    const size_t count = std::min(kRotatedRows, points.size() - first);
-    for (size_t i = 0; i < count; ++i) Standardise(points[first + i], block.data() + (i * stride));
-    float* out = coordinates + (first * stride);
-    if (rotation_.empty()) {
-      std::transform(block.data(), block.data() + (count * stride), out,
-                     [](double value) { return static_cast<float>(value); });
-    } else {
-      RotateRows(block.data(), count, rotation_.data(), dimensions(), stride, out);
-    }
-  }
+  MapPoints(map_, points, coordinates);
 }
 
 void Projection::Apply(const Points& points, size_t begin, size_t end, float* coordinates) const {
@@ -166,6 +166,7 @@ void Projection::Apply(const Points& points, size_t begin, size_t end, float* co
 // most that reach longer than the query. The margin in Reach covers that last part.
 double Projection::Slack(const float* coordinates) const {
   double squared_length = 0;
+#pragma omp simd reduction(+ : squared_length)
   for (size_t j = 0; j < dimensions(); ++j) {
     squared_length += static_cast<double>(coordinates[j]) * coordinates[j];
   }

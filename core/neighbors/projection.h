@@ -1,8 +1,8 @@
 // Maps points to the float32 coordinates in which the search skips and screens them.
 //
 // Coordinates are centred, weighted and, if that concentrates the variance, rotated to principal
-// axes; the widest axis comes first. The map never stretches a distance by more than Reach allows,
-// so a bound in coordinates is a proof about the exact distance.
+// axes; the widest axis comes first where that matters. The map never stretches a distance by more
+// than Reach allows, so a bound in coordinates is a proof about the exact distance.
 #pragma once
 
 #include <algorithm>
@@ -11,6 +11,7 @@
 #include <span>
 #include <vector>
 
+#include "core/neighbors/kernels.h"
 #include "core/neighbors/metric.h"
 
 namespace isoclass {
@@ -21,6 +22,7 @@ class Projection {
   static constexpr size_t kLanes = 8;
   // A tree has too few levels to narrow more coordinates than this.
   static constexpr size_t kMaxBoxWidth = 32;
+  static constexpr size_t kMaxStages = 16;
 
   // Fits to a sample of `source`. About `queries` searches are expected, which decides how much
   // preparation pays.
@@ -30,11 +32,12 @@ class Projection {
   void Apply(const Points& points, size_t begin, size_t end, float* coordinates) const;
   void Apply(std::span<const Point> points, float* coordinates) const;
 
-  size_t dimensions() const { return axes_.size(); }
+  size_t dimensions() const { return map_.dimensions; }
   // Never 0, so that there is always a coordinate to read.
   size_t width() const { return RoundUp(std::max<size_t>(1, dimensions()), kLanes); }
-  // The leading coordinates, which hold most of the variance: a multiple of kLanes, up to width().
-  size_t head_width() const { return head_width_; }
+  // After how many coordinates the screen should test what it has so far: ascending multiples of
+  // kLanes, of which the last is width().
+  std::span<const size_t> stage_ends() const { return stage_ends_; }
   // The leading coordinates that bounding boxes cover: a multiple of kLanes, up to width().
   size_t box_width() const { return box_width_; }
 
@@ -54,23 +57,11 @@ class Projection {
   }
 
  private:
-  // Coordinates stop here, so that their squares fit in a float. Clamping only shortens distances.
-  static constexpr double kLimit = 0x1p40;
   // Beyond any two points.
   static constexpr double kFar = 0x1p60;
 
-  struct Axis {
-    size_t number;  // An index into Point::numbers.
-    double centre;
-    double factor;
-  };
-
-  void Standardise(Point point, double* out) const;
-
-  std::vector<Axis> axes_;
-  // dimensions() rows of width(); empty if the axes stay as they are.
-  std::vector<double> rotation_;
-  size_t head_width_ = 0;
+  CoordinateMap map_;
+  std::vector<size_t> stage_ends_;
   size_t box_width_ = 0;
   size_t code_count_ = 0;
   float mismatch_cost_ = 0;

@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "absl/base/prefetch.h"
 #include "absl/functional/function_ref.h"
 #include "core/neighbors/point_tree.h"
 
@@ -90,13 +91,14 @@ class QueryBatch {
   // Measures a point exactly, and enters those of its rows that belong in the query's list.
   // Returns whether the reach may have changed.
   bool Offer(size_t query, const PointTree& tree, uint32_t point) {
+    absl::PrefetchToLocalCache(&tree.entry(point));
     const double distance = space_.metric.Between(points_[query], tree.point(point));
     Neighbor* first = &lists_[query * length_];
     Neighbor* last = first + length_ - 1;
     if (distance > last->distance()) return false;
-    const bool foreign = tree.label(point) != labels_[query];
-    for (; point != Duplicates::kEnd; point = tree.next_duplicate(point)) {
-      const Neighbor neighbor(distance, foreign, tree.rows()[point]);
+    const bool foreign = tree.entry(point).label != labels_[query];
+    for (; point != Duplicates::kEnd; point = tree.entry(point).next_duplicate) {
+      const Neighbor neighbor(distance, foreign, tree.entry(point).row);
       if (!(neighbor < *last)) break;
       if (!tree.IsPresent(neighbor.row())) continue;
       if (collector_) {

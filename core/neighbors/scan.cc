@@ -1,7 +1,7 @@
 #include "core/neighbors/scan.h"
 
 #include <algorithm>
-#include <functional>
+#include <array>
 #include <vector>
 
 #include "core/neighbors/kernels.h"
@@ -21,21 +21,7 @@ class Scanner {
 
   void VisitHomes() {
     const std::span<Visitor> visitors = StartedQueries();
-    for (const Visitor visitor : visitors) {
-      homes_[visitor.query] =
-          &tree_.HomeOf(batch_.coordinates(visitor.query), batch_.codes(visitor.query));
-    }
-    const auto home = [&](Visitor visitor) { return homes_[visitor.query]; };
-    const auto place = [&](Visitor visitor) { return home(visitor)->leaf->points.data(); };
-    if (!std::ranges::is_sorted(visitors, {}, place)) std::ranges::sort(visitors, {}, place);
-    for (auto first = visitors.begin(); first != visitors.end() && !monitor_.cancelled();) {
-      const Node* node = home(*first);
-      const auto last = std::find_if(first, visitors.end(),
-                                     [&](Visitor visitor) { return home(visitor) != node; });
-      const size_t count = FilterByBox(*node, batch_, {first, last}, &*first);
-      VisitLeaf(tree_, *node->leaf, {first, count}, batch_, scratch_.data());
-      first = last;
-    }
+    GoHome(*tree_.root(), visitors, visitors.data() + visitors.size());
   }
 
   void VisitTheRest() {
@@ -52,7 +38,29 @@ class Scanner {
     return {stack_.data(), count};
   }
 
-  // `free` is the unused part of the stack.
+  // Here and below, `free` is the unused part of the stack.
+  void GoHome(const Node& node, std::span<Visitor> visitors, Visitor* free) {
+    if (visitors.empty() || monitor_.cancelled()) return;
+    if (node.leaf) {
+      for (const Visitor visitor : visitors) homes_[visitor.query] = &node;
+      const size_t count = FilterByBox(node, batch_, visitors, visitors.data());
+      VisitLeaf(tree_, *node.leaf, visitors.first(count), batch_, scratch_.data());
+      return;
+    }
+    const Split split = node.split;
+    size_t left = 0;
+    size_t right = 0;
+    for (const Visitor visitor : visitors) {
+      const auto side = static_cast<size_t>(
+          split.GoesRight(batch_.coordinates(visitor.query), batch_.codes(visitor.query)));
+      visitors[left] = free[right] = visitor;
+      left += 1 - side;
+      right += side;
+    }
+    GoHome(*node.children[0], visitors.first(left), free + right);
+    GoHome(*node.children[1], {free, right}, free + right);
+  }
+
   void Descend(const Node& node, std::span<Visitor> visitors, Visitor* free) {
     // Reaches may have shrunk since the gaps were measured.
     size_t count = 0;

@@ -4,6 +4,7 @@
 #include <functional>
 #include <optional>
 
+#include "absl/base/prefetch.h"
 #include "absl/functional/function_ref.h"
 #include "core/base/parallel.h"
 #include "core/base/status.h"
@@ -50,8 +51,7 @@ void FindNearestForeign(const Side& side, size_t k, QueryBatch& batch, const Mon
   // When the query's class is large, ranking it costs far more than the question needs. Bound the
   // k-th row from one leaf, look for a foreign row within that bound, and only then see whether k
   // rows of the class come before it, stopping as soon as they do.
-  const bool rank_own_last =
-      side.own_is_one_class && 4 * side.own.rows().size() > side.other.rows().size();
+  const bool rank_own_last = side.own_is_one_class && 4 * side.own.size() > side.other.size();
   batch.ResetLists(k + 1);
   batch.StartAll();
   (rank_own_last ? ScanHomeLeaves : Scan)(side.own, batch, monitor);
@@ -144,14 +144,17 @@ class NeighborSearch::Forest {
       ParallelBlocks(points.size(), BatchSize(points.size(), k + 1), [&](size_t begin, size_t end) {
         if (monitor_.cancelled()) return;
         QueryBatch batch(space_, side.own.points(), std::span(points).subspan(begin, end - begin),
-                         [&](uint32_t point) { return side.own.label(point); });
+                         [&](uint32_t point) { return side.own.entry(point).label; });
+        for (size_t i = begin; i < end; ++i) {
+          absl::PrefetchToLocalCache(&positions[side.own.entry(points[i]).row]);
+        }
         find(side, k, batch, monitor_);
         if (monitor_.cancelled()) return;
         size_t answered = 0;
         for (size_t query = 0; query < batch.size(); ++query) {
           for (uint32_t point = points[begin + query]; point != Duplicates::kEnd;
-               point = side.own.next_duplicate(point)) {
-            const RowId row = side.own.rows()[point];
+               point = side.own.entry(point).next_duplicate) {
+            const RowId row = side.own.entry(point).row;
             if (positions[row] == kNoRow) continue;
             record(positions[row], row, batch.list(query));
             ++answered;
@@ -167,14 +170,19 @@ class NeighborSearch::Forest {
   // The distinct points that stand for some query, near ones together.
   static std::vector<uint32_t> QueriedPoints(const PointTree& tree,
                                              std::span<const RowId> positions) {
-    std::vector<uint32_t> points;
-    for (const uint32_t first : tree.distinct_points()) {
-      uint32_t point = first;
-      while (point != Duplicates::kEnd && positions[tree.rows()[point]] == kNoRow) {
-        point = tree.next_duplicate(point);
-      }
-      if (point != Duplicates::kEnd) points.push_back(first);
+    RowMask is_asked(tree.size());
+    for (auto point = static_cast<uint32_t>(tree.size()); point-- > 0;) {
+      const auto [row, next, label] = tree.entry(point);
+      is_asked[point] = positions[row] != kNoRow ? 1 : 0;
+      if (next != Duplicates::kEnd) is_asked[point] |= is_asked[next];
     }
+    std::vector<uint32_t> points(tree.distinct_points().size());
+    size_t count = 0;
+    for (const uint32_t first : tree.distinct_points()) {
+      points[count] = first;
+      count += is_asked[first];
+    }
+    points.resize(count);
     return points;
   }
 

@@ -19,8 +19,11 @@ absl::StatusOr<Clustering> ClusterAllRows(StepContext& step) {
   const size_t sample_size = std::min(all.size(), std::max<size_t>(4096, 64 * k));
   const Points sample =
       all.Take(RowsIn(PickDistinct(sample_size, all.size(), step.SharedRandom())));
+  // Another sample would move more points than this.
+  const size_t settled = sample_size / 100;
   ISOCLASS_ASSIGN_OR_RETURN(
-      Clustering fitted, KMeans(numbers, sample, k, step.SharedRandom().Fork(0), step.monitor()));
+      Clustering fitted,
+      KMeans(numbers, sample, k, step.SharedRandom().Fork(0), step.monitor(), settled));
   return AssignToCentres(numbers, all, std::move(fitted.centres), step.monitor());
 }
 

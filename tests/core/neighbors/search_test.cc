@@ -71,6 +71,10 @@ std::vector<Scenario> Scenarios() {
         [](size_t column, double, Random& random) {
           return random.Normal() * std::pow(3, column);
         }},
+       {"many_stages", 600, 530,
+        [](size_t column, double shared, Random& random) {
+          return (random.Normal() + (3 * shared)) / static_cast<double>(1 + (column % 7));
+        }},
        {"nulls", 900, 5,
         [](size_t, double, Random& random) {
           return random.Below(5) == 0 ? NAN : random.Normal();
@@ -296,6 +300,37 @@ TEST(Metric, CountsANullAsTheMeanPlusOne) {
   const Table features{{Doubles("x", {1, 5, NAN, NAN})}, 4};
   EXPECT_EQ(Distance(features, Scale::kNone, 0, 2), 4 + 1);
   EXPECT_EQ(Distance(features, Scale::kNone, 2, 3), 0);
+}
+
+TEST(Metric, IsTheSameOfAMatrixAsOfItsColumns) {
+  constexpr size_t kRows = 1300;
+  constexpr size_t kWidth = 37;
+  for (const bool has_constant : {false, true}) {
+    std::vector<double> cells(kRows * kWidth);
+    Random random;
+    for (double& cell : cells) cell = random.Below(3000) == 0 ? NAN : 5 + random.Normal();
+    Dataset matrix{.features = {.rows = kRows}};
+    Dataset columns{.features = {.rows = kRows}};
+    for (size_t j = 0; j < kWidth; ++j) {
+      std::vector<double> values(kRows);
+      for (size_t row = 0; row < kRows; ++row) {
+        if (has_constant && j == 3) cells[(row * kWidth) + j] = 1;
+        values[row] = cells[(row * kWidth) + j];
+      }
+      columns.features.columns.push_back(Doubles("x", std::move(values)));
+      matrix.features.columns.push_back(Column::View({}, &cells[j], nullptr, nullptr, kWidth));
+    }
+    ASSERT_EQ(matrix.features.MatrixWidth(), kWidth);
+    const auto distances = [](const Dataset& data) {
+      const Metric metric = Metric::Fit(data, Scale::kStandard).value();
+      const Points points = metric.Load(data.features, AllRows(kRows));
+      std::vector<double> found;
+      for (size_t row = 0; row < kRows; ++row)
+        found.push_back(metric.Between(points[0], points[row]));
+      return found;
+    };
+    EXPECT_EQ(distances(matrix), distances(columns));
+  }
 }
 
 TEST(Metric, WeightsSurviveALargeOffsetAndAnyRowOrder) {

@@ -22,18 +22,16 @@ absl::StatusOr<const Method*> MethodOf(const Step& step) {
 
 absl::Status Append(const Step& step, Plan& plan) {
   ISOCLASS_ASSIGN_OR_RETURN(const Method* method, MethodOf(step));
-  ISOCLASS_RETURN_IF_ERROR(WithPlace(ValidateStrategy(step.strategy, method->direction),
-                                     absl::StrCat(method->name, ": sampling_strategy")));
-  absl::StatusOr<Arguments> arguments = Arguments::Bind(method->parameters, step.parameters);
-  if (!arguments.ok()) return WithPlace(arguments.status(), method->name);
+  ISOCLASS_ASSIGN_OR_RETURN(Arguments arguments,
+                            BindStep(step, method->name, method->direction, method->parameters));
   if (method->expand != nullptr) {
-    for (const Step& part : method->expand(step.strategy, *arguments)) {
+    for (const Step& part : method->expand(step.strategy, arguments)) {
       ISOCLASS_RETURN_IF_ERROR(Append(part, plan));
     }
     return absl::OkStatus();
   }
   if (plan.size() == kMaxSteps) return Invalid("a pipeline has at most ", kMaxSteps, " steps");
-  plan.push_back({method, step.strategy, *std::move(arguments)});
+  plan.push_back({method, step.strategy, std::move(arguments)});
   return absl::OkStatus();
 }
 
@@ -42,6 +40,15 @@ absl::Status Append(const Step& step, Plan& plan) {
 absl::StatusOr<std::vector<Step>> StepsOf(const Job& job) {
   if (const auto* text = std::get_if<std::string>(&job.steps)) return ParseSteps(*text);
   return std::get<std::vector<Step>>(job.steps);
+}
+
+absl::StatusOr<Arguments> BindStep(const Step& step, std::string_view method, Direction direction,
+                                   std::span<const Parameter> parameters) {
+  ISOCLASS_RETURN_IF_ERROR(WithPlace(ValidateStrategy(step.strategy, direction),
+                                     absl::StrCat(method, ": sampling_strategy")));
+  absl::StatusOr<Arguments> arguments = Arguments::Bind(parameters, step.parameters);
+  if (!arguments.ok()) return WithPlace(arguments.status(), method);
+  return arguments;
 }
 
 absl::StatusOr<Plan> MakePlan(const Job& job) {

@@ -28,6 +28,10 @@ using Plan = std::vector<PlannedStep>;
 // The job's steps as a list, whichever form it has them in.
 absl::StatusOr<std::vector<Step>> StepsOf(const Job& job);
 
+// Checks a step's strategy, and binds its arguments, for the method that it names.
+absl::StatusOr<Arguments> BindStep(const Step& step, std::string_view method, Direction direction,
+                                   std::span<const Parameter> parameters);
+
 // Needs no table, so a bad job can be refused before any data moves.
 absl::StatusOr<Plan> MakePlan(const Job& job);
 

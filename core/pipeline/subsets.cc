@@ -48,11 +48,9 @@ absl::StatusOr<SubsetPlan> SubsetPlan::Of(const Job& job) {
   if (steps.size() != 1) return Invalid("subsets come from one method, not ", steps.size());
   const Step& step = steps.front();
   ISOCLASS_ASSIGN_OR_RETURN(const SubsetMethod* method, FindSubsetMethod(step.method));
-  ISOCLASS_RETURN_IF_ERROR(WithPlace(ValidateStrategy(step.strategy, Direction::kUnder),
-                                     absl::StrCat(method->name, ": sampling_strategy")));
-  absl::StatusOr<Arguments> arguments = Arguments::Bind(method->parameters, step.parameters);
-  if (!arguments.ok()) return WithPlace(arguments.status(), method->name);
-  return SubsetPlan{method, step.strategy, *std::move(arguments)};
+  ISOCLASS_ASSIGN_OR_RETURN(Arguments arguments,
+                            BindStep(step, method->name, Direction::kUnder, method->parameters));
+  return SubsetPlan{method, step.strategy, std::move(arguments)};
 }
 
 absl::StatusOr<Subsets> DrawSubsets(const Table& table, const Job& job, Monitor& monitor,

@@ -5,6 +5,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "absl/strings/str_replace.h"
 #include "core/base/status.h"
 #include "core/base/text.h"
 
@@ -119,11 +120,19 @@ absl::StatusOr<RoleChoice> Choose(const ColumnProfile& column, const Mentions& s
 
 }  // namespace
 
+bool MayMean(std::string_view name, std::string_view column) {
+  const auto joined = [](std::string_view text) {
+    return absl::StrReplaceAll(text, {{" ", ""}, {"_", ""}});
+  };
+  return LooselyEqual(joined(name), joined(column));
+}
+
 absl::StatusOr<size_t> FindColumn(std::span<const std::string> names, std::string_view name) {
   std::vector<size_t> matches;
-  for (const bool exact : {true, false}) {
+  const auto is_same = +[](std::string_view a, std::string_view b) { return a == b; };
+  for (const auto match : {is_same, &LooselyEqual, &MayMean}) {
     for (size_t j = 0; j < names.size(); ++j) {
-      if (exact ? names[j] == name : LooselyEqual(names[j], name)) matches.push_back(j);
+      if (match(name, names[j])) matches.push_back(j);
     }
     if (matches.size() == 1) return matches.front();
     if (!matches.empty()) return Invalid(matches.size(), " columns are named ", Quoted(name));

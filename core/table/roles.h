@@ -31,7 +31,8 @@ struct ColumnProfile {
   size_t distinct = 0;
 };
 
-// Names match exactly or, failing that, ignoring letter case and surrounding spaces.
+// Names match exactly or, failing that, ignoring letter case and surrounding spaces or, failing
+// that too, all spaces and underscores.
 struct RoleOptions {
   std::string label;
   std::optional<std::string> group;
@@ -45,7 +46,7 @@ enum class Usage : uint8_t { kLabel, kGroup, kNumeric, kCategorical, kCarried };
 
 struct RoleChoice {
   Usage usage = Usage::kCarried;
-  // Why a column is carried; empty otherwise.
+  // Why a column has a role that may surprise, such as carried; empty otherwise.
   std::string reason;
   // Whether the column's values had a say, rather than only its name or the options.
   bool guessed = false;
@@ -55,6 +56,9 @@ struct RoleChoice {
 
 // The index of the column that a user means by `name`, matched as in RoleOptions.
 absl::StatusOr<size_t> FindColumn(std::span<const std::string> names, std::string_view name);
+
+// Whether FindColumn could take `column` for `name`.
+bool MayMean(std::string_view name, std::string_view column);
 
 // One choice for each of `columns`.
 absl::StatusOr<std::vector<RoleChoice>> ChooseRoles(std::span<const ColumnProfile> columns,

@@ -17,6 +17,7 @@ SAVED_OTHERWISE = {
     "all quoted": as_csv([HEADER, *ROWS], quoting=csv.QUOTE_ALL),
     "empty rows": as_csv([[], HEADER, *ROWS[:3], [], [""] * 6, [" "], *ROWS[3:], []]),
     "title": as_csv([["Export, March"], ["label", ""], [""] * 6, HEADER, *ROWS]),
+    "label in two words": as_csv([["Export"], [*HEADER[:-1], "La bel"], *ROWS]),
     "label spelling": as_csv([[*HEADER[:-1], " Label "], *ROWS]),
     "NA": as_csv(with_cells(lambda cell: cell or "NA")),
     "question marks": as_csv(with_cells(lambda cell: cell or "?")),

@@ -7,7 +7,7 @@
 #include "absl/strings/ascii.h"
 #include "arrow/csv/parser.h"
 #include "core/base/status.h"
-#include "core/base/text.h"
+#include "core/table/roles.h"
 
 namespace isoclass {
 namespace {
@@ -58,7 +58,7 @@ absl::StatusOr<CsvLayout> FindCsvLayout(std::string_view text, std::string_view 
       if (width <= most) continue;
       most = width;
       const bool has_label = std::ranges::any_of(
-          layout.names, [&](const std::string& name) { return LooselyEqual(name, label); });
+          layout.names, [&](const std::string& name) { return MayMean(label, name); });
       if (const std::pair rank(has_label, width); rank > best_rank) {
         best = layout;
         best_rank = rank;

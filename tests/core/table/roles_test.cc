@@ -23,6 +23,13 @@ TEST(Roles, KeysAreKnownByTheLastWordOfTheirName) {
   }
 }
 
+TEST(Roles, TheClosestSpellingOfANameWins) {
+  const std::vector<std::string> names = {"Is Fraud", "a_b", "AB ", "x y", "x_y"};
+  EXPECT_EQ(FindColumn(names, "is_fraud").value(), 0);
+  EXPECT_EQ(FindColumn(names, "ab").value(), 2);
+  EXPECT_THAT(FindColumn(names, "xy").status().message(), testing::HasSubstr("2 columns"));
+}
+
 TEST(Roles, KindsAndDistinctValuesDecideTheRest) {
   EXPECT_EQ(RoleOf({"c", ColumnKind::kTime}).usage, Usage::kCarried);
   EXPECT_EQ(RoleOf({"c", ColumnKind::kOther}).usage, Usage::kCarried);

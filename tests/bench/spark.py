@@ -74,18 +74,20 @@ def time_baseline(spark: SparkSession, path: Path) -> tuple[float, float]:
     start = time.perf_counter()
     frame = spark.read.parquet(str(path))
     minority = hashed_neighbors(frame, FEATURES)
-    assert consume(hashed_smote(frame, FEATURES, minority)) == 2 * (SMALL - MINORITY)
+    rows = consume(hashed_smote(frame, FEATURES, minority))
     seconds = time.perf_counter() - start
+    majority = frame.where("label = 0").count()
+    assert rows == 2 * majority
 
     found = minority.select("point", "partners").collect()
     deviations = np.array(frame.agg(*map(F.stddev_pop, FEATURES)).collect()[0])
-    points = np.array([row["point"] for row in found])
+    points = np.array(frame.where("label = 1").select(FEATURES).collect())
     exact = isoclass.neighbors(points / deviations, k=K, scale="none").rows
-    hits = sum(
-        len({*map(tuple, row["partners"])} & {*map(tuple, points[true])})
-        for row, true in zip(found, exact, strict=True)
-    )
-    return seconds, hits / (K * MINORITY)
+    true = {
+        (*point, *points[row]) for point, rows in zip(points, exact, strict=True) for row in rows
+    }
+    hits = sum((*point, *partner) in true for point, partners in found for partner in partners)
+    return seconds, hits / len(true)
 
 
 def main() -> None:

@@ -144,14 +144,14 @@ joined.to_df().to_parquet(folder / "joined.parquet")
 """
 
 
-def test_a_feast_store_becomes_a_training_set_through_spark_submit(full, tmp_path):
+def test_a_feast_store_becomes_a_training_set_through_spark_submit(full, cli, tmp_path):
     full.run("-c", FEAST_STORE, tmp_path)
     options = spark.settings(tmp_path) | {
         "spark.pyspark.python": str(full.folder / "bin/python"),
         "spark.executorEnv.PYTHONPATH": "",
     }
     command = [
-        Path(os.environ["SPARK_HOME"]) / "bin/spark-submit",
+        "spark-submit",
         *(f"--conf={name}={value}" for name, value in options.items()),
         ROOT / "examples/spark_training_set.py",
         *("activity.parquet", "events.parquet", "training"),
@@ -159,7 +159,9 @@ def test_a_feast_store_becomes_a_training_set_through_spark_submit(full, tmp_pat
     variables = {k: v for k, v in os.environ.items() if not k.startswith(("PYTHON", "PYSPARK"))}
     subprocess.run(command, cwd=tmp_path, env=variables | spark.ENVIRONMENT, check=True)
 
-    rows = pq.read_table(tmp_path / "training").to_pandas()
+    # Through the command line, which has to read a folder as Spark writes it.
+    cli.report("training", "whole.parquet", "--steps", "none", label="fraud")
+    rows = pq.read_table(tmp_path / "whole.parquet").to_pandas()
     assert rows["fraud"].sum() == (~rows["fraud"]).sum() // 2
     real = rows[~rows["_synthetic"]]
     assert len(real) == 6000

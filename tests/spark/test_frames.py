@@ -7,7 +7,9 @@ from decimal import Decimal
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
+from pyspark.ml.functions import array_to_vector
 from pyspark.sql import functions as F
 
 import isoclass
@@ -42,6 +44,21 @@ def test_rows_that_differ_each_time_they_are_read_are_read_once(spark, pool):
     x, parent, partner = (rows[j].to_numpy()[500:] for j in (0, "_parent", "_partner"))
     ends = rows[0].to_numpy()[np.array([parent, partner], int)]
     assert ((ends.min(axis=0) <= x) & (x <= ends.max(axis=0))).all()
+
+
+def test_sparks_own_types_are_carried(frame, pool):
+    extras = {
+        "vector": array_to_vector(F.array("amount", "visits")),
+        "map": F.create_map("channel", "visits"),
+        "json": F.parse_json(F.to_json(F.struct("visits"))),
+        "bytes": F.col("channel").cast("binary"),
+    }
+    result, _ = on_spark(frame.withColumns(extras), server=pool)
+    assert result.schema[:-3] == frame.withColumns(extras).schema
+    texts = [F.col(name).cast("string") for name in extras]
+    rows = result.select("_parent", F.array(texts)).collect()
+    assert len(rows) > TABLE.num_rows
+    assert all(cells == rows[parent][1] for parent, cells in rows)
 
 
 def test_the_schema_and_carried_columns_are_kept(spark, pool):
@@ -152,6 +169,21 @@ def test_a_retried_task_yields_the_same_rows(frame, pool):
 
     result, report = on_spark(frame, server=pool)
     assert_same((result.mapInArrow(fail_at_first, result.schema), report), on_one_machine(TABLE))
+
+
+def test_with_a_folder_for_checkpoints_nothing_depends_on_an_executor(spark, pool, tmp_path):
+    steps = "smote(sampling_strategy=0.1),random_under,random_over"
+    file = tmp_path / "table.parquet"
+    pq.write_table(TABLE, file)
+    context = spark.sparkContext
+    on_executors = set(context._jsc.getPersistentRDDs())
+    context.setCheckpointDir(str(tmp_path / "checkpoints"))
+    try:
+        found = on_spark(spark.read.parquet(str(file)), steps=steps, server=pool)
+    finally:
+        context.setCheckpointDir(None)
+    assert set(context._jsc.getPersistentRDDs()) <= on_executors
+    assert_same(found, on_one_machine(TABLE, steps=steps))
 
 
 def test_the_manual_lists_the_methods_that_run(spark, monkeypatch):

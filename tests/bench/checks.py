@@ -1,6 +1,7 @@
 """Checks a timed result. Each check raises if it is wrong, and returns what it established."""
 
-from collections.abc import Callable, Mapping
+import warnings
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -8,9 +9,12 @@ import numpy.typing as npt
 import pandas as pd
 from sklearn.neighbors import NearestNeighbors
 
+import isoclass
+from tests.bench import inputs
+from tests.bench.cases import Case
+
 Array = npt.NDArray[Any]
-PeerResult = Mapping[str, Array]
-Rerun = Callable[[str], pd.DataFrame]
+Answer = Mapping[str, Array]
 
 SAMPLED_ROWS = 2000
 
@@ -33,16 +37,38 @@ def sample(rows: Array) -> Array:
     return np.random.default_rng(0).permutation(rows)[:SAMPLED_ROWS]
 
 
-def check_kept(source: pd.DataFrame, result: pd.DataFrame, peer: PeerResult) -> str:
-    require(np.array_equal(result["_parent"], peer["kept"]), "the kept rows are not the peer's")
-    require(np.array_equal(numbers(result), numbers(source)[peer["kept"]]), "real rows changed")
-    return "same rows"
+def against_peers(case: Case, ours: Answer, plain: Answer | None, patched: Answer | None) -> str:
+    theirs, same = plain or patched, case.method.same
+    if theirs is None or same is None:
+        return ""
+    if same == "counts":
+        require(np.array_equal(ours[same], theirs[same]), f"{case} differs in its counts")
+        return "counts"
+    if inputs.is_mixed(case.table):
+        # The peer measures a one-hot table by another distance.
+        return ""
+    differing = len(np.setxor1d(ours[same], theirs[same]))
+    # Public tables have ties, which the peer breaks in no fixed order. In float32 it rounds, and
+    # intelex's neighbours are not always the nearest.
+    exact = plain is not None and case.table.startswith("generated") and "float32" not in case.table
+    require(differing == 0 or not exact, f"{case} keeps {differing} rows that differ")
+    whose = "same rows" if plain else "intelex's rows"
+    return whose + (f" but for {differing:,}" if differing else "")
 
 
-def check_counts(result: pd.DataFrame, wanted: Array) -> str:
+def check_nearest(points: Array, queries: Array, rows: Array) -> str:
+    """Judges some queries by all of their distances in float64."""
+    wide = points.astype(float)
+    for query in sample(np.arange(len(queries)))[:20]:
+        distances = np.square(wide - queries[query]).sum(axis=1)
+        nearest = np.argsort(distances, kind="stable")[: rows.shape[1]]
+        require(np.array_equal(rows[query], nearest), f"query {query} has a wrong neighbour")
+    return "exact"
+
+
+def check_counts(result: pd.DataFrame, wanted: Array) -> None:
     counts = np.unique(result["label"], return_counts=True)[1]
     require(np.array_equal(counts, wanted), f"the class counts are {counts}, not {wanted}")
-    return "counts"
 
 
 def check_segments(source: pd.DataFrame, result: pd.DataFrame) -> str:
@@ -86,23 +112,23 @@ def as_keys(X: Array) -> Array:
     return np.ascontiguousarray(X).view(f"V{X.itemsize * X.shape[1]}").ravel()
 
 
-def check(
-    method: str, source: pd.DataFrame, result: pd.DataFrame, peer: PeerResult, rerun: Rerun
-) -> str:
-    if method in ("tomek_links", "enn"):
-        return check_kept(source, result, peer)
-    if method.startswith("random_"):
-        return check_counts(result, peer["counts"])
-    balanced = rerun("smote") if method in ("smote_enn", "smote_tomek") else result
+def resampled(source: pd.DataFrame, steps: str) -> pd.DataFrame:
+    with warnings.catch_warnings(action="ignore"):
+        result = isoclass.resample(source, label="label", steps=steps, scale="none")
+    return pd.concat([result.data, result.lineage], axis=1)
+
+
+def check_new_rows(method: str, source: pd.DataFrame, peer: Answer | None) -> list[str]:
+    """For a relative of SMOTE, whose random draws are not the peer's."""
+    cleans = method in ("smote_enn", "smote_tomek")
+    balanced = resampled(source, "smote" if cleans else method)
     sizes = source["label"].value_counts()
-    found = [
-        check_counts(balanced, np.full(len(sizes), sizes.max())),
-        check_segments(source, balanced),
-    ]
-    if balanced is not result:
-        found.append(check_cleaned(balanced, result, method))
-    if method == "borderline_smote":
-        bases = np.unique(result.loc[result["_synthetic"], "_parent"])
-        require(np.array_equal(bases, np.sort(peer["danger"])), "the bases are not the peer's")
+    check_counts(balanced, np.full(len(sizes), sizes.max()))
+    found = [check_segments(source, balanced)]
+    if cleans:
+        found.append(check_cleaned(balanced, resampled(source, method), method))
+    if method == "borderline_smote" and peer is not None:
+        bases = np.unique(balanced.loc[balanced["_synthetic"], "_parent"])
+        require(np.array_equal(bases, peer["danger"]), "the bases are not the peer's")
         found.append("same danger rows")
-    return ", ".join(found)
+    return found

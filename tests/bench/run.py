@@ -1,104 +1,92 @@
-"""Times isoclass beside imbalanced-learn, alone and with intelex, and checks the answers."""
+"""Times isoclass beside its fastest peers, checks the answers, and prints the worst ratios first.
 
+Without a pattern or --all, it runs a selection that takes about ten minutes on two cores.
+"""
+
+import argparse
+import os
+import re
+import signal
 import subprocess
+import sys
 import tempfile
-from dataclasses import dataclass
+from contextlib import closing
 from pathlib import Path
 
-import pandas as pd
+from tests.bench import inputs, interfaces, methods, nearest, scaling
+from tests.bench.cases import SMALL, USUAL, Case, matrix
+from tests.bench.rig import Rig
 
-from tests.bench import checks, inputs
-from tests.bench.peer import time_class
-from tests.bench.table import parse_options, print_row, print_titles, ratio_cells
-from tests.support.servers import BIN, Server
+# These have their own cases and peers. A pattern reaches one if it starts with its word.
+OTHER_PARTS = {"clients": "clients", "tune": "tuning", "spark": "spark"}
 
-REPEATS = 5
-
-
-@dataclass(frozen=True)
-class Case:
-    method: str
-    table: str
-    # The least ratio to the faster peer that the project aims for.
-    target: float
+NAMES = """Cases are named "INTERFACE METHOD TABLE", through python, grpc, csv or parquet;
+"nearest TABLE"; "threads METHOD TABLE"; "memory METHOD TABLE"; "clients"; "tune ..."; and
+"spark ..."."""
 
 
-CASES = [
-    Case("tomek_links", "generated 100,000 x 32", 40),
-    Case("enn", "generated 100,000 x 32", 25),
-    Case("tomek_links", "covertype", 8),
-    Case("enn", "covertype", 8),
-    Case("smote_enn", "generated 50,000 x 32", 6),
-    Case("smote_enn", "covertype", 6),
-    Case("borderline_smote", "generated 1,000,000 x 32", 3),
-    Case("smote", "generated 1,000,000 x 32", 1),
-    Case("smote_nc", "adult", 30),
-]
+def is_selected(part: str, case: Case) -> bool:
+    if part == "python":
+        return case.is_headline or (case.table == SMALL and case.method.peer == "imblearn")
+    if part in interfaces.INTERFACES:
+        return case.table == USUAL and case.method.name in ("smote", "enn")
+    return case.method.name == "enn"
 
 
-PEERS = {
-    "borderline_smote": "over_sampling.BorderlineSMOTE",
-    "enn": "under_sampling.EditedNearestNeighbours",
-    "smote": "over_sampling.SMOTE",
-    "smote_enn": "combine.SMOTEENN",
-    "smote_nc": "over_sampling.SMOTENC",
-    "tomek_links": "under_sampling.TomekLinks",
-}
+def parse() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__, epilog=NAMES)
+    parser.add_argument("pattern", nargs="?", default="", help="run every case that matches")
+    parser.add_argument("--all", action="store_true", help="run everything, which takes many hours")
+    parser.add_argument("--seed", type=int, default=0, help="of the generated tables")
+    parser.add_argument(
+        "--patience",
+        type=float,
+        default=60,
+        metavar="SECONDS",
+        help="stop a peer after this long, if it has lost by twice the target",
+    )
+    parser.add_argument(
+        "--resume", type=Path, metavar="FOLDER", help="keep results here, and skip those it has"
+    )
+    return parser.parse_args()
 
 
-def time_peer(flavour: str, method: str, table: Path) -> checks.PeerResult:
-    layout = "frame" if method == "smote_nc" else "array"
-    return time_class(f"imblearn.{PEERS[method]}", {}, layout, table, flavour)
+def run_matrix(options: argparse.Namespace, rig: Rig) -> None:
+    def wants(name: str, table: str, selected: bool) -> bool:
+        if table in inputs.PUBLIC and "ISOCLASS_DATA" not in os.environ:
+            return False
+        if options.pattern:
+            return bool(re.search(options.pattern, f"{name} {table}"))
+        return options.all or selected
 
+    def among(part: str, cases: list[Case]) -> list[Case]:
+        return [
+            c for c in cases if wants(f"{part} {c.method.steps}", c.table, is_selected(part, c))
+        ]
 
-def write_table(source: pd.DataFrame, folder: Path) -> Path:
-    table = folder / "table.arrow"
-    source.to_feather(table, compression="uncompressed", chunksize=len(source))
-    return table
-
-
-def time_client(server: Server, steps: str, table: Path) -> tuple[float, pd.DataFrame]:
-    result = table.with_name("result.arrow")
-    client = BIN / "isoclass-bench-client"
-    times = subprocess.check_output([client, server.address, table, steps, str(REPEATS), result])
-    return min(map(float, times.split())), pd.read_feather(result)
-
-
-def measure(case: Case, seed: int, folder: Path) -> list[str]:
-    source = inputs.load(case.table, seed)
-    table = write_table(source, folder)
-    plain, patched = (time_peer(flavour, case.method, table) for flavour in ("plain", "intelex"))
-    with Server() as server:
-        seconds, result = time_client(server, case.method, table)
-        peak = server.peak_bytes()
-        checked = checks.check(
-            case.method, source, result, plain, lambda steps: time_client(server, steps, table)[1]
-        )
-    ratio = min(float(plain["seconds"]), float(patched["seconds"])) / seconds
-    return [
-        f"`{case.method}`",
-        case.table,
-        *(f"{time:.3g} s" for time in (plain["seconds"], patched["seconds"], seconds)),
-        *ratio_cells(ratio, case.target),
-        f"{table.stat().st_size / 1e6:.0f} MB",
-        f"{peak / 1e6:.0f} MB",
-        checked,
-    ]
+    methods.run(rig, among("python", matrix()))
+    nearest.run(rig, [table for table in nearest.TABLES if wants("nearest", table, True)])
+    interfaces.run(
+        rig, [(case, each) for each in interfaces.INTERFACES for case in among(each, matrix())]
+    )
+    scaling.run(rig, among("threads", scaling.THREAD_CASES), among("memory", scaling.MEMORY_CASES))
 
 
 def main() -> None:
-    options = parse_options(__doc__, "METHOD TABLE")
-
-    titles = "Work,Table,imbalanced-learn,with intelex,isoclass,Ratio,Target,Input,Server,Checked"
-    print_titles(titles.split(","))
-    for case in CASES:
-        if not options.wants(case.method, case.table):
-            continue
-        with tempfile.TemporaryDirectory() as folder:
-            try:
-                print_row(measure(case, options.seed, Path(folder)))
-            except inputs.MissingDataError as error:
-                print_row([f"`{case.method}`", case.table, f"skipped: {error}"])
+    options = parse()
+    if "ISOCLASS_DATA" not in os.environ:
+        print("Public tables are skipped: ISOCLASS_DATA is not set", file=sys.stderr)
+    # So that the workers are stopped too.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        closing(Rig(options.resume or Path(scratch), options.seed, options.patience)) as rig,
+    ):
+        run_matrix(options, rig)
+    for word, module in OTHER_PARTS.items():
+        if options.all or options.pattern.lstrip("^").startswith(word):
+            arguments = [options.pattern, "--seed", str(options.seed)]
+            subprocess.run([sys.executable, "-m", f"tests.bench.{module}", *arguments], check=True)
 
 
 if __name__ == "__main__":

@@ -2,6 +2,8 @@
 
 import argparse
 import re
+import sys
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 
@@ -21,14 +23,25 @@ def parse_options(description: str | None, case_name: str) -> Options:
     return Options(**vars(parser.parse_args()))
 
 
-def print_row(cells: list[str]) -> None:
+def print_row(cells: Sequence[str]) -> None:
     print("| " + " | ".join(cells) + " |", flush=True)
 
 
-def print_titles(titles: list[str]) -> None:
+def print_titles(titles: Sequence[str]) -> None:
     print()
     print_row(titles)
     print_row(["---"] * len(titles))
+
+
+def print_table(titles: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    if rows := list(rows):
+        print_titles(titles)
+    for row in rows:
+        print_row(row)
+
+
+def progress(cells: Sequence[str]) -> None:
+    print(*filter(None, cells), sep="; ", file=sys.stderr, flush=True)
 
 
 def seconds(time: float) -> str:

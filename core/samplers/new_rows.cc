@@ -6,6 +6,7 @@
 #include <type_traits>
 
 #include "absl/numeric/int128.h"
+#include "core/base/buffer.h"
 #include "core/base/parallel.h"
 #include "core/table/moments.h"
 
@@ -91,10 +92,10 @@ bool InterpolateColumn(Cells<T> cells, const Block& block, T* out, size_t stride
 
 // `cells` is the first column of a matrix.
 template <typename T>
-bool InterpolateMatrix(Cells<T> cells, const Block& block, T* out) {
+bool InterpolateMatrix(Cells<T> cells, std::span<const Origin> origins, T* out) {
   const size_t width = cells.stride;
   double sum = 0;
-  for (const Origin& origin : block.origins) {
+  for (const Origin& origin : origins) {
     const T* parent = cells.values + (origin.parent * width);
     const T* partner = cells.values + (origin.partner * width);
     const double gap = origin.gap;
@@ -108,19 +109,44 @@ bool InterpolateMatrix(Cells<T> cells, const Block& block, T* out) {
   return sum <= kMaxMagnitude;
 }
 
+// The same into separate `columns`, through a tile of rows that stays in cache.
+template <typename T>
+bool InterpolateIntoColumns(Cells<T> cells, std::span<const Origin> origins,
+                            std::span<Column> columns, size_t at) {
+  constexpr size_t kTileRows = 64;
+  const size_t width = columns.size();
+  Buffer<T> tile(std::min(kTileRows, origins.size()) * width);
+  for (size_t first = 0; first < origins.size(); first += kTileRows) {
+    const size_t count = std::min(kTileRows, origins.size() - first);
+    if (!InterpolateMatrix(cells, origins.subspan(first, count), tile.data())) return false;
+    for (size_t j = 0; j < width; ++j) {
+      const size_t stride = columns[j].stride();
+      T* out = columns[j].mutable_values<T>() + ((at + first) * stride);
+      for (size_t i = 0; i < count; ++i) out[i * stride] = tile[(i * width) + j];
+    }
+  }
+  return true;
+}
+
 // Returns how many leading columns it wrote.
 size_t WriteMatrix(const NewRows& rows, const Block& block, Table& features, size_t at) {
   const Table& pool = rows.pool->features;
   const size_t width = pool.MatrixWidth();
-  const auto is_numeric = [](const Column& column) { return column.field().is_numeric(); };
-  if (width == 0 || features.MatrixWidth() != width || !block.on_segments ||
-      !std::ranges::all_of(std::span(pool.columns).first(width), is_numeric)) {
+  const auto is_plain = [](const Column& column) {
+    return column.field().is_numeric() && column.null_flags() == nullptr;
+  };
+  if (width == 0 || !block.on_segments ||
+      !std::ranges::all_of(std::span(features.columns).first(width), is_plain)) {
     return 0;
   }
   return pool.columns.front().Visit([&]<typename T>(Cells<T> cells) -> size_t {
     if constexpr (std::is_floating_point_v<T>) {
-      T* out = features.columns.front().mutable_values<T>() + (at * width);
-      if (InterpolateMatrix(cells, block, out)) return width;
+      const std::span<Column> columns = std::span(features.columns).first(width);
+      const bool written = features.MatrixWidth() == width
+                               ? InterpolateMatrix(cells, block.origins,
+                                                   columns[0].mutable_values<T>() + (at * width))
+                               : InterpolateIntoColumns(cells, block.origins, columns, at);
+      if (written) return width;
     }
     return 0;
   });

@@ -1,10 +1,40 @@
 #include "core/samplers/step_context.h"
 
+#include <algorithm>
+
 #include "core/base/status.h"
 #include "core/base/text.h"
 #include "core/job/warning.h"
 
 namespace isoclass {
+namespace {
+
+// As Table::Take, but the leading columns that are floats of one type become a row-major matrix. A
+// new row reads two rows at random, which then takes a few cache lines rather than two a column.
+Table TakeByRow(const Table& table, std::span<const RowId> rows) {
+  constexpr size_t kFewColumns = 3;
+  const auto is_other = [&](const Column& column) {
+    return (column.type() != Type::kFloat32 && column.type() != Type::kFloat64) ||
+           column.type() != table.columns.front().type() || !column.field().is_numeric() ||
+           column.null_flags() != nullptr || column.stride() != 1;
+  };
+  const size_t width = std::ranges::find_if(table.columns, is_other) - table.columns.begin();
+  if (width <= kFewColumns) return table.Take(rows);
+  const size_t cell_bytes = CellBytes(table.columns.front().type());
+  const auto cells = std::make_shared<Buffer<std::byte>>(rows.size() * width * cell_bytes);
+  Table taken{.rows = rows.size()};
+  for (const Column& column : table.columns) {
+    const size_t j = taken.columns.size();
+    taken.columns.push_back(
+        j < width
+            ? Column::View(column.field(), cells->data() + (j * cell_bytes), nullptr, cells, width)
+            : column.AllocateLike(rows.size()));
+  }
+  taken.CopyRows(0, table, rows);
+  return taken;
+}
+
+}  // namespace
 
 absl::StatusOr<std::vector<Target>> StepContext::TargetsAt(
     std::span<const size_t> other_sizes) const {
@@ -50,7 +80,15 @@ std::vector<RowId> StepContext::RowsOf(std::span<const Target> chosen) {
 }
 
 std::shared_ptr<const Dataset> StepContext::PoolOf(ClassId label) {
-  return std::make_shared<Dataset>(data().Take(RowsOf(label)));
+  const std::span<const RowId> rows = RowsOf(label);
+  Dataset pool{.features = TakeByRow(data().features, rows),
+               .labels = std::vector(rows.size(), label)};
+  pool.lineage.Resize(rows.size());
+  for (size_t i = 0; i < rows.size(); ++i) {
+    pool.lineage.parent[i] = data().ParentOf(rows[i]);
+    pool.lineage.partner[i] = data().PartnerOf(rows[i]);
+  }
+  return std::make_shared<Dataset>(std::move(pool));
 }
 
 std::unique_ptr<NeighborSearch> StepContext::SearchAllRows(size_t queries) {

@@ -85,7 +85,7 @@ def main() -> None:
         run_matrix(options, rig)
     for word, module in OTHER_PARTS.items():
         if options.all or options.pattern.lstrip("^").startswith(word):
-            arguments = [options.pattern, "--seed", str(options.seed)]
+            arguments = [options.pattern] + ([] if word == "spark" else [f"--seed={options.seed}"])
             subprocess.run([sys.executable, "-m", f"tests.bench.{module}", *arguments], check=True)
 
 

@@ -27,7 +27,7 @@ THREAD_CASES = [
 ]
 THREAD_TARGET = 1.8
 # The two thread counts take turns, so that a busy spell on the machine does not fall on one alone.
-ROUNDS = 3
+ROUNDS = 5
 
 MEMORY_CASES = [
     Case(METHODS[steps], USUAL) for steps in ("smote", "borderline_smote", "near_miss(version=1)")

@@ -44,13 +44,13 @@ absl::StatusOr<Subsets> Draw(const Table& table, const Job& job, Monitor& monito
 }  // namespace
 
 absl::StatusOr<SubsetPlan> SubsetPlan::Of(const Job& job) {
-  ISOCLASS_ASSIGN_OR_RETURN(const std::vector<Step> steps, StepsOf(job));
+  ISOCLASS_ASSIGN_OR_RETURN(std::vector<Step> steps, StepsOf(job));
   if (steps.size() != 1) return Invalid("subsets come from one method, not ", steps.size());
-  const Step& step = steps.front();
+  Step& step = steps.front();
   ISOCLASS_ASSIGN_OR_RETURN(const SubsetMethod* method, FindSubsetMethod(step.method));
   ISOCLASS_ASSIGN_OR_RETURN(Arguments arguments,
                             BindStep(step, method->name, Direction::kUnder, method->parameters));
-  return SubsetPlan{method, step.strategy, std::move(arguments)};
+  return SubsetPlan{method, std::move(step.strategy), std::move(arguments)};
 }
 
 absl::StatusOr<Subsets> DrawSubsets(const Table& table, const Job& job, Monitor& monitor,

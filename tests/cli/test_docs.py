@@ -79,7 +79,7 @@ def test_a_documented_command_runs(samples, command):
 def test_the_call_by_hand(server):
     (command,) = (text for _, text in examples("sh") if "grpcurl" in text)
     command = command.replace("./dev exec ", "").replace("127.0.0.1:50051", server.address)
-    assert '"addedRows": 2' in subprocess.check_output(command, shell=True, text=True)
+    assert '"added_rows": 2' in subprocess.check_output(command, shell=True, text=True)
 
 
 def test_every_link_has_its_target():

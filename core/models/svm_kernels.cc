@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <limits>
+#include <numbers>
 
 // Highway compiles the rest of this file once for each instruction set.
 #undef HWY_TARGET_INCLUDE
@@ -32,7 +33,8 @@ HWY_INLINE Floats TwoToTheMinus(Floats power) {
   const Floats rest = hn::Sub(hn::Sub(whole, magic), power);
   // Taylor's series: ln(2)^n / n!.
   Floats sum = hn::Set(d, 1.540353e-4F);
-  for (const float term : {1.333356e-3F, 9.618129e-3F, 5.550411e-2F, 0.2402265F, 0.6931472F, 1.F}) {
+  for (const float term :
+       {1.333356e-3F, 9.618129e-3F, 5.550411e-2F, 0.2402265F, std::numbers::ln2_v<float>, 1.F}) {
     sum = hn::Add(hn::Mul(sum, rest), hn::Set(d, term));
   }
   return hn::BitCast(d, hn::Sub(hn::BitCast(di, sum), hn::ShiftLeft<23>(hn::BitCast(di, whole))));

@@ -254,7 +254,8 @@ HWY_NOINLINE void Screen(const Grid& grid, const Leaf& leaf, size_t begin, size_
       const size_t stop = grid.stage_ends[stage];
       scores.AddProducts(strip + (stages * kStripPoints), steps, width, pair, stop);
       pair = stop;
-      if (!scores.AnyAbove(squad.floors[stage]) || ++stage == stages) break;
+      if (!scores.AnyAbove(squad.floors[stage])) break;
+      if (++stage == stages) break;
     }
     if (stage < stages) continue;
 

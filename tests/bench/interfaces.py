@@ -29,8 +29,9 @@ TITLES = (
 
 def time_client(rig: Rig, case: Case, address: str = "none") -> dict[str, float]:
     """The seconds of each way that bench_client.cc takes, which also compares their results."""
-    command = [BIN / "isoclass-bench-client", address, rig.table_file(case.table)]
-    times: dict[str, float] = json.loads(subprocess.check_output([*command, case.method.steps]))
+    table = str(rig.table_file(case.table))
+    command = [str(BIN / "isoclass-bench-client"), address, table, case.method.steps]
+    times: dict[str, float] = json.loads(subprocess.check_output(command))
     return times
 
 
@@ -55,7 +56,7 @@ def measure(rig: Rig, case: Case, interface: str) -> list[str]:
         inside, moving, whole = times["in_process"], times["bare_stream"], times["remote"]
     else:
         read, write = {
-            "csv": (pyarrow.csv.read_csv, pyarrow.csv.write_csv),
+            "csv": (pyarrow.csv.read_csv, pyarrow.csv.write_csv),  # type: ignore[attr-defined]
             "parquet": (pyarrow.parquet.read_table, pyarrow.parquet.write_table),
         }[interface]
         source, result = (rig.folder / f"{name}.{interface}" for name in ("source", "result"))

@@ -13,6 +13,8 @@ class GaussianKernel {
  public:
   GaussianKernel(const Matrix& rows, double gamma);
 
+  size_t width() const { return width_; }
+
   // The length of a row of Among's matrix.
   static size_t Stride(size_t rows) { return RoundUp(rows, kKernelTileRows); }
 

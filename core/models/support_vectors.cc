@@ -15,8 +15,10 @@ namespace {
 
 constexpr double kTolerance = 1e-3;
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
-// The most variables whose kernel matrix is held.
-constexpr size_t kWorkingSet = 2048;
+
+// The most variables whose kernel matrix is held. With many columns, computing its cells again
+// costs more than reading them from beyond the cache.
+size_t WorkingSetSize(const GaussianKernel& kernel) { return kernel.width() < 256 ? 2048 : 6144; }
 
 struct Variable {
   bool CanRise() const { return weight < highest; }
@@ -74,7 +76,7 @@ void MovePairs(std::span<Variable> set, const float* matrix, double tolerance) {
   float gap = 0;
   size_t up = StepAndFindSteepest(slopes, matrix, matrix, 0, gap);
   // The limit bounds the time between two points of cancellation.
-  for (size_t steps = 0; gap > tolerance && steps < 10 * kWorkingSet; ++steps) {
+  for (size_t steps = 0; gap > tolerance && steps < 20'000; ++steps) {
     const float* kernel = matrix + (up * stride);
     const size_t down = BestPartner(slopes, values[up], kernel);
     Variable& rising = set[up];
@@ -95,8 +97,8 @@ void MovePairs(std::span<Variable> set, const float* matrix, double tolerance) {
 // The steepest of those that can rise and of those that can fall, by turns, and then the first half
 // of the `previous` set, without which successive sets undo each other's work.
 std::vector<RowId> ChooseWorkingSet(std::span<const Variable> active,
-                                    std::span<const RowId> previous) {
-  if (active.size() <= kWorkingSet) return AllRows(active.size());
+                                    std::span<const RowId> previous, size_t size) {
+  if (active.size() <= size) return AllRows(active.size());
   previous = previous.first(previous.size() / 2);
   RowMask taken(active.size());
   for (const RowId i : previous) taken[i] = 1;
@@ -108,16 +110,16 @@ std::vector<RowId> ChooseWorkingSet(std::span<const Variable> active,
     ++i;
   }
   for (auto* side : {&rising, &falling}) {
-    if (side->size() > kWorkingSet) {
-      std::ranges::nth_element(*side, side->begin() + kWorkingSet);
-      side->resize(kWorkingSet);
+    if (side->size() > size) {
+      std::ranges::nth_element(*side, side->begin() + static_cast<ptrdiff_t>(size));
+      side->resize(size);
     }
     std::ranges::sort(*side);
   }
   std::vector<RowId> chosen;
-  for (size_t rank = 0; rank < kWorkingSet; ++rank) {
+  for (size_t rank = 0; rank < size; ++rank) {
     for (const auto* side : {&rising, &falling}) {
-      if (rank >= side->size() || chosen.size() + previous.size() == kWorkingSet) continue;
+      if (rank >= side->size() || chosen.size() + previous.size() == size) continue;
       const RowId i = (*side)[rank].second;
       if (std::exchange(taken[i], 1) == 0) chosen.push_back(i);
     }
@@ -146,7 +148,7 @@ void Optimise(const GaussianKernel& kernel, std::span<Variable> active, double t
               float* matrix) {
   std::vector<RowId> chosen;
   for (double gap = 0; (gap = Extremes(active).Gap()) > tolerance;) {
-    chosen = ChooseWorkingSet(active, chosen);
+    chosen = ChooseWorkingSet(active, chosen, WorkingSetSize(kernel));
     std::vector<Variable> set;
     for (const RowId i : chosen) set.push_back(active[i]);
     kernel.Among(RowsOf(set), matrix);
@@ -161,8 +163,9 @@ void Optimise(const GaussianKernel& kernel, std::span<Variable> active, double t
 
 }  // namespace
 
-double SupportVectorBytes(size_t rows) {
-  const auto side = static_cast<double>(GaussianKernel::Stride(std::min(rows, kWorkingSet)));
+double SupportVectorBytes(const GaussianKernel& kernel, size_t rows) {
+  const auto side =
+      static_cast<double>(GaussianKernel::Stride(std::min(rows, WorkingSetSize(kernel))));
   return (1.125 * side * side * sizeof(float)) + (128 * static_cast<double>(rows));
 }
 
@@ -171,16 +174,17 @@ double SupportVectorBytes(size_t rows) {
 // on until none does.
 std::vector<RowId> SupportVectors(const GaussianKernel& kernel, std::span<const RowId> rare,
                                   std::span<const RowId> common) {
+  const size_t set_size = WorkingSetSize(kernel);
   // The active variables come first.
   std::vector<Variable> all;
   all.reserve(rare.size() + common.size());
   for (const RowId row : rare) all.push_back({.row = row, .highest = 0, .slope = -1});
   for (const RowId row : common) all.push_back({.row = row, .highest = 1, .slope = 1});
   size_t active = rare.size();
-  const size_t stride = std::max<size_t>(1, common.size() / std::max(kWorkingSet / 2, active));
+  const size_t stride = std::max<size_t>(1, common.size() / std::max(set_size / 2, active));
   for (size_t i = active; i < all.size(); i += stride) std::swap(all[active++], all[i]);
 
-  const size_t side = GaussianKernel::Stride(std::min(all.size(), kWorkingSet));
+  const size_t side = GaussianKernel::Stride(std::min(all.size(), set_size));
   Buffer<float> matrix(side * side);
   for (double gap = 2; gap > kTolerance;) {
     const std::span<Variable> inside = std::span(all).first(active);
@@ -201,7 +205,7 @@ std::vector<RowId> SupportVectors(const GaussianKernel& kernel, std::span<const 
       violators += variable.weight == 0 && violation(variable) > 0 ? 1 : 0;
     }
     // Rows just outside the margin come along, as the next round would otherwise find them.
-    const size_t more = std::max(kWorkingSet / 2, std::min(violators + (vectors / 2), 2 * vectors));
+    const size_t more = std::max(set_size / 2, std::min(violators + (vectors / 2), 2 * vectors));
     active = std::min(all.size(), vectors + more);
     std::ranges::nth_element(all, all.begin() + static_cast<ptrdiff_t>(active) - 1, {},
                              [&](const Variable& v) { return std::pair(-violation(v), v.row); });

@@ -9,7 +9,7 @@
 namespace isoclass {
 
 // At most what SupportVectors holds for classes of this many rows together.
-double SupportVectorBytes(size_t rows);
+double SupportVectorBytes(const GaussianKernel& kernel, size_t rows);
 
 // Separates the `rare` rows from the `common` ones, to libsvm's usual tolerance, and returns the
 // support vectors of both. Neither may be empty.

@@ -49,8 +49,8 @@ absl::StatusOr<RowMask> FindSupport(StepContext& step) {
   const size_t rows = step.data().rows();
   // Each is parallel by itself, so a few at a time keep the threads busy.
   const size_t at_once = std::min(pairs.size(), ThreadCount());
-  ISOCLASS_RETURN_IF_ERROR(step.ClaimMemory(SupportVectorBytes(rows) * static_cast<double>(at_once),
-                                            "its kernel matrices"));
+  ISOCLASS_RETURN_IF_ERROR(step.ClaimMemory(
+      SupportVectorBytes(kernel, rows) * static_cast<double>(at_once), "its kernel matrices"));
   RowMask is_support(rows);
   for (size_t first = 0; first < pairs.size(); first += at_once) {
     std::vector<std::vector<RowId>> found(std::min(at_once, pairs.size() - first));

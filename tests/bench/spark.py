@@ -81,7 +81,7 @@ def time_baseline(spark: SparkSession, path: Path) -> tuple[float, float]:
 
     found = minority.select("point", "partners").collect()
     deviations = np.array(frame.agg(*map(F.stddev_pop, FEATURES)).collect()[0])
-    points = np.array(frame.where("label = 1").select(FEATURES).collect())
+    points = np.column_stack(frame.where("label = 1").select(FEATURES).toArrow().columns)
     exact = isoclass.neighbors(points / deviations, k=K, scale="none").rows
     true = {
         (*point, *points[row]) for point, rows in zip(points, exact, strict=True) for row in rows

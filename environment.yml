@@ -23,8 +23,8 @@ dependencies:
   - prometheus-cpp=1.3.0
   # Command line
   - cli11=2.7
+  - icu=78
   - libarrow=24.0.0
-  - libarrow-compute=24.0.0
   - libparquet=24.0.0
   - nlohmann_json=3.12
   - re2=2025.11.05

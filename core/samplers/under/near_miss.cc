@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <limits>
 
 #include "core/base/parallel.h"
@@ -104,25 +105,62 @@ Points OutermostFirst(const Ranking& ranking) {
   return references.Take(order);
 }
 
+// The references by falling distance from one row, which bounds their distance from any other.
+class Shells {
+ public:
+  Shells(const Ranking& ranking, RowId centre) : ranking_(ranking), centre_(ranking.rows[centre]) {
+    std::vector<double> radii(ranking.references.size());
+    for (size_t i = 0; i < radii.size(); ++i) radii[i] = RadiusOf(ranking.references[i]);
+    std::vector<RowId> order = AllRows(radii.size());
+    std::ranges::sort(order, std::greater(), [&](RowId i) { return radii[i]; });
+    points_ = ranking.references.Take(order);
+    radii_ = Pick(radii, order);
+  }
+
+  // The row's whole score, from only the references that could be among its farthest.
+  double Score(RowId row, std::vector<double>& farthest) const {
+    ranking_.ScoreFarthest(row, points_, std::min(points_.size(), 16 + ranking_.k), kUnranked,
+                           farthest);
+    const double inner = (0.999999 * std::sqrt(farthest.front())) - RadiusOf(ranking_.rows[row]);
+    const size_t outside = std::ranges::upper_bound(radii_, inner, std::greater()) - radii_.begin();
+    return ranking_.ScoreFarthest(row, points_, outside, kUnranked, farthest);
+  }
+
+ private:
+  double RadiusOf(Point point) const { return std::sqrt(ranking_.metric.Between(centre_, point)); }
+
+  const Ranking& ranking_;
+  Point centre_;
+  Points points_;
+  std::vector<double> radii_;
+};
+
 // Some references already give a lower bound on a row's score. The rows with the best bounds are
 // scored in full, and every other row is dropped as soon as it passes the worst of those.
 absl::StatusOr<std::vector<double>> NearestToFarthest(const Ranking& ranking) {
   const Points ordered = OutermostFirst(ranking);
   std::vector<double> scores(ranking.rows.size());
-  const auto score = [&](std::span<const RowId> rows, size_t considered, double bound) {
+  const auto score = [&](std::span<const RowId> rows, const auto& score_of) {
     ParallelBlocks(rows.size(), 64, [&](size_t begin, size_t end) {
       std::vector<double> farthest;
       for (size_t i = begin; i < end && !ranking.monitor.cancelled(); ++i)
-        scores[rows[i]] = ranking.ScoreFarthest(rows[i], ordered, considered, bound, farthest);
+        scores[rows[i]] = score_of(rows[i], farthest);
     });
   };
-  score(AllRows(scores.size()), std::min(ordered.size(), 16 + (4 * ranking.k)), kUnranked);
+  const size_t few = std::min(ordered.size(), 16 + (4 * ranking.k));
+  score(AllRows(scores.size()), [&](RowId row, std::vector<double>& farthest) {
+    return ranking.ScoreFarthest(row, ordered, few, kUnranked, farthest);
+  });
   const RowMask likely = KeepLowest(scores, ranking.count);
-  score(RowsIn(likely), ordered.size(), kUnranked);
+  const Shells shells(ranking,
+                      static_cast<RowId>(std::ranges::min_element(scores) - scores.begin()));
+  score(RowsIn(likely), std::bind_front(&Shells::Score, &shells));
   const double bound = Highest(scores, likely);
   score(
       RowsWhere(scores.size(), [&](RowId row) { return likely[row] == 0 && scores[row] <= bound; }),
-      ordered.size(), bound);
+      [&](RowId row, std::vector<double>& farthest) {
+        return ranking.ScoreFarthest(row, ordered, ordered.size(), bound, farthest);
+      });
   ISOCLASS_RETURN_IF_ERROR(ranking.monitor.Check());
   return scores;
 }

@@ -12,7 +12,7 @@ def backend_for(server: str | Server | None, watch: Watch, threads: int | None) 
     if server is None:
         server = os.environ.get("ISOCLASS_SERVER") or None
     if server is None:
-        return _in_process(watch, threads)
+        return in_process(watch, threads)
     if threads is not None:
         raise InvalidArgumentError("a server sets its own number of threads; leave that option out")
     from isoclass._backends.remote import RemoteBackend
@@ -20,7 +20,7 @@ def backend_for(server: str | Server | None, watch: Watch, threads: int | None) 
     return RemoteBackend(server if isinstance(server, Server) else Server(server), watch)
 
 
-def _in_process(watch: Watch, threads: int | None) -> Backend:
+def in_process(watch: Watch, threads: int | None) -> Backend:
     try:
         from isoclass._backends.native import NativeBackend
     except ModuleNotFoundError as error:

@@ -10,7 +10,7 @@ import pyarrow as pa
 from pyspark import TaskContext
 
 from isoclass import _engine
-from isoclass._backends import backend_for
+from isoclass._backends import in_process, plain_backend
 from isoclass._backends.base import Backend, Job, NeighborsJob, RoleChoice, Watch
 from isoclass._backends.parts import Part, RowRange, StepPlan, Whole
 from isoclass._backends.server import Server
@@ -68,9 +68,10 @@ class Calls:
         return result, replace(output.report, columns=())
 
     def _backend(self) -> Backend:
+        if self.server is not None:
+            return plain_backend(self.server)
         task = TaskContext.get()
-        threads = task.cpus() if task and self.server is None else None
-        return backend_for(self.server, Watch(lambda _: None, None), threads)
+        return in_process(Watch(lambda _: None, None), task.cpus() if task else None)
 
     def _prepared(self, table: pa.Table) -> _engine.Prepared:
         named = [self.roles.get(name, (name, _CARRIED)) for name in table.column_names]

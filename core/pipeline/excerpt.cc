@@ -83,7 +83,7 @@ size_t NeighborsNeeded(const StepContext& step, const Division& division) {
   for (const std::string& parameter : division.neighbors) {
     count = std::max(count, step.arguments().Count(parameter));
   }
-  return std::min(count, Total(step.sizes()) - 1);
+  return std::min(count, step.rows() - 1);
 }
 
 // The classes that an excerpt must hold in full.
@@ -121,8 +121,8 @@ absl::Status ClaimExcerpt(StepContext& step, const Method& method) {
   const Table& features = step.data().features;
   return step.ClaimMemory(
       DatasetBytes(features, rows) + StepBytes(method, features, rows, rows),
-      absl::StrCat("the ", rows, " minority rows that it needs in one place, of ",
-                   Total(step.sizes()), " in all"));
+      absl::StrCat("the ", rows, " minority rows that it needs in one place, of ", step.rows(),
+                   " in all"));
 }
 
 absl::Status PlanDraws(StepContext& step, const Division& division, StepPlan& plan) {
@@ -156,8 +156,7 @@ absl::Status FillPlan(StepContext& step, const Method& method, std::span<const s
     plan.sizes_after[target.label] = target.size;
     // The calls that score give no warnings.
     if (division.score == nullptr || division.neighbors.empty() || target.size == 0) continue;
-    const size_t available =
-        way == Way::kRank ? step.SizeOf(step.Minority()) : Total(step.sizes()) - 1;
+    const size_t available = way == Way::kRank ? step.SizeOf(step.Minority()) : step.rows() - 1;
     ISOCLASS_RETURN_IF_ERROR(
         step.NeighborCount(division.neighbors.front(), available, target.label).status());
   }

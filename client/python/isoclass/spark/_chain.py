@@ -6,14 +6,13 @@ from dataclasses import replace
 from functools import partial
 
 import pyarrow as pa
-from pyspark.sql import functions as F
 
 from isoclass.errors import IsoclassWarning
 from isoclass.report import Report, StepReport
 from isoclass.spark._calls import Calls
 from isoclass.spark._cleaning import clean
 from isoclass.spark._growing import grow
-from isoclass.spark._rows import FIRST_ADDED_ROW, ROW, Rows
+from isoclass.spark._rows import Rows, is_added
 from isoclass.spark._shrinking import draw, rank
 from isoclass.spark._step import Outcome, Step
 
@@ -43,7 +42,7 @@ def run_steps(
         if plan.way == "grow":
             added += sum(after) - sum(sizes)
         elif added > 0 or any(len(draws.repeats) > 0 for draws in plan.draws):
-            added = rows.frame.where(F.col(ROW) >= FIRST_ADDED_ROW).count()
+            added = rows.frame.where(is_added()).count()
         warnings |= dict.fromkeys(found)
         old, new = (dict(zip(labels, each, strict=True)) for each in (sizes, after))
         reports.append(StepReport(method, old, new, time.perf_counter() - start))

@@ -12,7 +12,7 @@ from isoclass.errors import IsoclassWarning
 from isoclass.report import Report, StepReport
 from isoclass.spark._blocks import in_order
 from isoclass.spark._calls import Calls
-from isoclass.spark._rows import FIRST_ADDED_ROW, ROW, Rows, stored
+from isoclass.spark._rows import FIRST_ADDED_ROW, ROW, Rows, is_added, stored
 from isoclass.spark._survey import comparable
 
 # As in any report.
@@ -35,8 +35,7 @@ def resample_groups(rows: Rows, group: str, calls: Calls) -> tuple[Rows, Report]
 
     is_report, by_group = F.col("report").isNotNull(), value.asc_nulls_last()
     reports = results.where(is_report).orderBy(by_group).select("report").toLocalIterator()
-    is_added = F.col(ROW) >= FIRST_ADDED_ROW
-    order = (is_added, F.when(is_added, value).asc_nulls_last(), F.col(ROW))
+    order = (is_added(), F.when(is_added(), value).asc_nulls_last(), F.col(ROW))
     frame = results.where(~is_report).drop("report").orderBy(*order)
     return Rows(frame, rows.most_broadcast), _merged(pickle.loads(row[0]) for row in reports)
 

@@ -27,6 +27,10 @@ def cell(position: int) -> str:
     return f"c{position}"
 
 
+def is_added() -> Column:
+    return F.col(ROW) >= FIRST_ADDED_ROW
+
+
 def stored(frame: DataFrame) -> DataFrame:
     """Computes a frame now. Its rows then never change, whatever Spark retries."""
     if frame.sparkSession.sparkContext.getCheckpointDir() is not None:
@@ -113,8 +117,7 @@ class Input:
         origins = [F.col(PARENT), F.col(PARTNER)]
         if self._key is None:
             origins = self._positions(origins)
-        is_added = F.col(ROW) >= FIRST_ADDED_ROW
-        return frame.select(*columns, is_added, *origins).toDF(*self._names, *_LINEAGE)
+        return frame.select(*columns, is_added(), *origins).toDF(*self._names, *_LINEAGE)
 
     def _check_key(self, name: str) -> None:
         is_bad = (F.col("count") > 1) | F.col(PARENT).isNull()

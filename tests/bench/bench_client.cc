@@ -90,7 +90,7 @@ bool AreEqual(const Output& a, const Output& b) {
 absl::Status Run(std::span<char*> arguments) {
   constexpr int kRounds = 7;
   if (arguments.size() != 4) return Invalid("usage: SERVER TABLE.arrow STEPS");
-  ISOCLASS_RETURN_IF_ERROR(InitializeArrow());
+  InitializeArrow();
   ISOCLASS_ASSIGN_OR_RETURN(const Source source, ReadTableFile(arguments[2], {}));
   ISOCLASS_ASSIGN_OR_RETURN(const Prepared prepared, Prepare(source, {.label = "label"}));
   const Table& table = prepared.table;

@@ -14,7 +14,7 @@ import warnings
 from collections.abc import Callable, Mapping
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, NoReturn
 
 import numpy as np
 import pandas as pd
@@ -101,43 +101,57 @@ def best_of(work: Callable[[], Any], after_first: Callable[[], None] = lambda: N
 
 
 class Worker:
+    """A process that imports the libraries once, and forks the runner that does the work."""
+
     def __init__(self, flavour: Flavour) -> None:
         self._flavour = flavour
         self._process: subprocess.Popen[bytes] | None = None
 
+    def _start(self) -> None:
+        self._pipe, theirs = multiprocessing.Pipe()
+        python = sys.executable if self._flavour == "isoclass" else PEERS_PYTHON
+        code = f"from {__name__} import serve; serve({self._flavour!r}, {theirs.fileno()})"
+        with theirs:
+            self._process = subprocess.Popen([python, "-c", code], pass_fds=[theirs.fileno()])
+        self._await_runner()
+
+    def _await_runner(self) -> None:
+        while not isinstance(reply := self._pipe.recv(), int):
+            pass
+        self._runner = reply
+
+    def _stop_runner(self) -> None:
+        # With its own workers, which would otherwise take the cores from the next timing.
+        os.killpg(self._runner, signal.SIGKILL)
+
     def time(self, limit: float | None, prepare: Callable[..., Work], *arguments: Any) -> Timed:
         """Stops the work if its first run takes longer than `limit`."""
         if self._process is None:
-            self._pipe, theirs = multiprocessing.Pipe()
-            python = sys.executable if self._flavour == "isoclass" else PEERS_PYTHON
-            code = f"from {__name__} import serve; serve({self._flavour!r}, {theirs.fileno()})"
-            with theirs:
-                self._process = subprocess.Popen(
-                    [python, "-c", code], pass_fds=[theirs.fileno()], process_group=0
-                )
+            self._start()
         self._pipe.send((prepare, arguments))
         reply = self._pipe.recv()
         if reply == "prepared" and limit is not None and not self._pipe.poll(limit):
-            self.close()
+            self._stop_runner()
+            self._await_runner()
             return Timed(limit)
-        while not isinstance(reply, Timed):
+        while isinstance(reply, str):
             reply = self._pipe.recv()
-        return reply
+        if isinstance(reply, Timed):
+            return reply
+        self._runner = reply
+        return Timed(float("inf"), error="its process died")
 
     def close(self) -> None:
         if self._process is not None:
-            # With its own workers, which would otherwise take the cores from the next timing.
-            os.killpg(self._process.pid, signal.SIGKILL)
+            self._process.kill()
             self._process.wait()
+            self._stop_runner()
             self._process = None
 
 
-def serve(flavour: Flavour, descriptor: int) -> None:
-    warnings.simplefilter("ignore")
-    logging.disable(logging.WARNING)
-    if flavour == "intelex":
-        pkgutil.resolve_name("sklearnex.patch_sklearn")(verbose=False)
-    pipe = Connection(descriptor)
+def run_jobs(pipe: Connection) -> NoReturn:
+    os.setpgrp()
+    pipe.send(os.getpid())
     while True:
         prepare, arguments = pipe.recv()
         try:
@@ -147,3 +161,18 @@ def serve(flavour: Flavour, descriptor: int) -> None:
         except Exception as error:
             pipe.send(Timed(float("inf"), error=f"{type(error).__name__}: {error}"))
         work = None
+
+
+def serve(flavour: Flavour, descriptor: int) -> None:
+    warnings.simplefilter("ignore")
+    logging.disable(logging.WARNING)
+    if flavour == "intelex":
+        pkgutil.resolve_name("sklearnex.patch_sklearn")(verbose=False)
+    for library in ("isoclass",) if flavour == "isoclass" else ("imblearn", "smote_variants"):
+        pkgutil.resolve_name(library)
+    pipe = Connection(descriptor)
+    while os.fork():
+        # One that ends by itself has lost the pipe.
+        if not os.WIFSIGNALED(os.wait()[1]):
+            return
+    run_jobs(pipe)

@@ -8,6 +8,7 @@
 #include "Eigen/Eigenvalues"
 #include "core/base/buffer.h"
 #include "core/base/parallel.h"
+#include "core/base/product_kernel.h"
 
 namespace isoclass {
 namespace {
@@ -18,11 +19,9 @@ using ConstTranspose = Eigen::Map<const Eigen::MatrixXd>;
 
 Eigen::Index Signed(size_t size) { return static_cast<Eigen::Index>(size); }
 
-ConstTranspose Of(const Matrix& matrix, size_t begin, size_t end) {
-  return {matrix.values().data() + (begin * matrix.columns()), Signed(matrix.columns()),
-          Signed(end - begin)};
+ConstTranspose Of(const Matrix& matrix) {
+  return {matrix.values().data(), Signed(matrix.columns()), Signed(matrix.rows())};
 }
-ConstTranspose Of(const Matrix& matrix) { return Of(matrix, 0, matrix.rows()); }
 
 Transpose Into(Matrix& matrix) {
   return {matrix.values().data(), Signed(matrix.columns()), Signed(matrix.rows())};
@@ -72,11 +71,16 @@ void AddScaled(double factor, std::span<const double> values, std::span<double> 
   for (size_t i = 0; i < values.size(); ++i) out[i] += factor * values[i];
 }
 
+void AddCombination(std::span<const double> factors, const Matrix& rows, std::span<double> out) {
+  AddProduct({factors.data(), 0, 1}, rows.values().data(), {1, rows.rows(), rows.columns()},
+             out.data());
+}
+
 Matrix Product(const Matrix& a, const Matrix& b) {
   Matrix product(a.rows(), b.columns());
-  ParallelBlocks(a.rows(), 512, [&](size_t begin, size_t end) {
-    Transpose(product[begin].data(), Signed(b.columns()), Signed(end - begin)).noalias() =
-        Of(b) * Of(a, begin, end);
+  ParallelBlocks(a.rows(), 128, [&](size_t begin, size_t end) {
+    AddProduct({a[begin].data(), a.columns(), 1}, b.values().data(),
+               {end - begin, b.rows(), b.columns()}, product[begin].data());
   });
   return product;
 }
@@ -86,7 +90,10 @@ Matrix CrossProduct(const Matrix& a, const Matrix& b) {
   const size_t part_rows = std::max({size_t{1024}, a.columns(), DivideUp(a.rows(), 16)});
   std::vector<Matrix> parts(DivideUp(a.rows(), part_rows), Matrix(a.columns(), b.columns()));
   ParallelBlocks(a.rows(), part_rows, [&](size_t begin, size_t end) {
-    Into(parts[begin / part_rows]).noalias() = Of(b, begin, end) * Of(a, begin, end).transpose();
+    ParallelBlocks(a.columns(), 128, [&](size_t first, size_t last) {
+      AddProduct({&a[begin][first], 1, a.columns()}, b[begin].data(),
+                 {last - first, end - begin, b.columns()}, parts[begin / part_rows][first].data());
+    });
   });
   Matrix sum(a.columns(), b.columns());
   for (const Matrix& part : parts) AddScaled(1, part.values(), sum.values());

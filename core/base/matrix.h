@@ -53,6 +53,9 @@ double Dot(std::span<const double> a, std::span<const double> b);
 // out += factor * values.
 void AddScaled(double factor, std::span<const double> values, std::span<double> out);
 
+// out += the sum over i of factors[i] * rows[i].
+void AddCombination(std::span<const double> factors, const Matrix& rows, std::span<double> out);
+
 Matrix Product(const Matrix& a, const Matrix& b);
 
 // The transpose of `a`, times `b`.

@@ -13,8 +13,10 @@ namespace isoclass {
 struct Gaussian {
   // Takes one random.Normal() for each row of `factor`, in order.
   void Draw(Random& random, std::span<double> out) const {
+    std::vector<double> normals(factor.rows());
+    for (double& normal : normals) normal = random.Normal();
     std::ranges::copy(mean, out.begin());
-    for (size_t i = 0; i < factor.rows(); ++i) AddScaled(random.Normal(), factor[i], out);
+    AddCombination(normals, factor, out);
   }
 
   std::vector<double> mean;

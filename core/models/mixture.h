@@ -7,16 +7,9 @@
 
 #include "absl/status/statusor.h"
 #include "core/job/monitor.h"
-#include "core/models/gaussian.h"
+#include "core/models/mixture_components.h"
 
 namespace isoclass {
-
-enum class Covariance : uint8_t {
-  kTied,  // One full matrix for all components.
-  kFull,
-  kDiagonal,
-  kTree,  // Each column depends on one other, along the Chow-Liu tree.
-};
 
 struct MixtureOptions {
   Covariance covariance = Covariance::kFull;

@@ -11,6 +11,7 @@
 #include "core/models/mixture.h"
 #include "core/models/shared_neighbors.h"
 #include "core/models/shrinkage.h"
+#include "hwy/targets.h"
 #include "tests/support/matchers.h"
 #include "tests/support/tables.h"
 
@@ -19,6 +20,7 @@ namespace {
 
 using testing::DoubleNear;
 using testing::ElementsAre;
+using testing::Pointwise;
 
 struct Measured {
   explicit Measured(const Table& table)
@@ -35,6 +37,10 @@ Matrix MatrixOf(const std::vector<std::vector<double>>& rows) {
   Matrix matrix(rows.size(), rows.front().size());
   for (size_t i = 0; i < rows.size(); ++i) std::ranges::copy(rows[i], matrix[i].begin());
   return matrix;
+}
+
+std::vector<double> CellsOf(const Matrix& matrix) {
+  return {matrix.values().begin(), matrix.values().end()};
 }
 
 TEST(KMeans, EndsWithEachPointAtItsNearestCentreAndEachCentreAtItsMean) {
@@ -79,6 +85,65 @@ TEST(Mixture, LikelihoodNeverFalls) {
     ASSERT_EQ(history.size(), 30);
     for (size_t i = 1; i < history.size(); ++i) EXPECT_GE(history[i], history[i - 1] - 1e-9);
     EXPECT_GT(history.back(), history.front());
+  }
+}
+
+Matrix NormalMatrix(size_t rows, size_t columns, Random& random) {
+  Matrix matrix(rows, columns);
+  for (double& value : matrix.values()) value = random.Normal();
+  return matrix;
+}
+
+// The mean over the rows of each one's log-density in the first component, and then for each row
+// and component how far the log-density lies above that in the first.
+std::vector<double> LogDensitiesOf(const Components& components, size_t rows) {
+  const Matrix logs = components.log_densities(0, rows);
+  std::vector<double> all = {components.shared_term};
+  for (size_t row = 0; row < rows; ++row) {
+    all.front() += logs[row][0] / static_cast<double>(rows);
+    for (const double log : logs[row]) all.push_back(log - logs[row][0]);
+  }
+  return all;
+}
+
+TEST(Mixture, ShortcutsGiveTheTextbooksComponents) {
+  Random random(4);
+  // The larger offset leaves nothing of a variance that is taken from the moments.
+  for (const double offset : {3.0, 1e9}) {
+    Matrix rows = NormalMatrix(200, 5, random);
+    Matrix shares(200, 3);
+    for (size_t row = 0; row < rows.rows(); ++row) {
+      rows[row][1] += offset + rows[row][0];
+      shares[row][row % 3] = random.Uniform();
+      shares[row][(row + 1) % 3] = 1 - shares[row][row % 3];
+    }
+    for (const Covariance kind : {Covariance::kTied, Covariance::kDiagonal}) {
+      const ComponentFitter fitter(rows, kind, 0.01);
+      const Components fast = fitter.Fit(shares);
+      const Components naive = fitter.FitByScatter(shares);
+      EXPECT_THAT(LogDensitiesOf(fast, 200),
+                  Pointwise(DoubleNear(1e-9), LogDensitiesOf(naive, 200)));
+      EXPECT_THAT(fast.gaussians[2].factor.values(),
+                  Pointwise(DoubleNear(1e-9), CellsOf(naive.gaussians[2].factor)));
+    }
+  }
+}
+
+TEST(Products, AreThoseOfThePlainLoopOnEveryTarget) {
+  Random random(5);
+  for (size_t trial = 0; trial < 40; ++trial) {
+    const Matrix a = NormalMatrix(1 + random.Below(trial * 4), 1 + random.Below(150), random);
+    const Matrix b = NormalMatrix(a.columns(), 1 + random.Below(trial * 4), random);
+    Matrix naive(a.rows(), b.columns());
+    for (size_t i = 0; i < a.rows(); ++i) {
+      for (size_t k = 0; k < b.rows(); ++k) AddScaled(a[i][k], b[k], naive[i]);
+    }
+    for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
+      hwy::SetSupportedTargetsForTest(target);
+      EXPECT_EQ(CellsOf(Product(a, b)), CellsOf(naive)) << hwy::TargetName(target);
+      EXPECT_EQ(CellsOf(CrossProduct(a.Transposed(), b)), CellsOf(naive));
+    }
+    hwy::SetSupportedTargetsForTest(0);
   }
 }
 

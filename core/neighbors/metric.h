@@ -163,6 +163,12 @@ struct PointSource {
       : metric(of),
         size(features.rows),
         load([&of, &features](std::span<const RowId> rows) { return of.Load(features, rows); }) {}
+  PointSource(const Metric& of, const Table& features, std::span<const RowId> chosen)
+      : metric(of),
+        size(chosen.size()),
+        load([&of, &features, chosen](std::span<const RowId> rows) {
+          return of.Load(features, Pick(chosen, rows));
+        }) {}
   PointSource(const Metric& of, const Points& points)
       : metric(of),
         size(points.size()),

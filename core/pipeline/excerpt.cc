@@ -64,8 +64,7 @@ absl::StatusOr<ChainResult> RunStep(
     return Invalid("an excerpt cannot have a group column; send whole groups, without a step");
   }
   ISOCLASS_RETURN_IF_ERROR(WithPlace(CheckWhole(whole, plan, part), "the whole table"));
-  ISOCLASS_RETURN_IF_ERROR(CheckLabels(plan, part.classes));
-  if (job.strict && !part.warnings.empty()) return StrictError(part.warnings.front());
+  ISOCLASS_RETURN_IF_ERROR(part.Admit(job, plan));
 
   MemoryMeter memory(limits.reserve);
   const ChainOptions options{

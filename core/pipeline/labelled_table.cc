@@ -47,6 +47,11 @@ absl::StatusOr<LabelledTable> LabelledTable::Of(const Table& table, size_t most_
   return LabelledTable{std::move(data), std::move(classes), std::move(sizes), std::move(warnings)};
 }
 
+absl::Status LabelledTable::Admit(const Job& job, const Plan& plan) const {
+  ISOCLASS_RETURN_IF_ERROR(CheckLabels(plan, classes));
+  return job.strict && !warnings.empty() ? StrictError(warnings.front()) : absl::OkStatus();
+}
+
 absl::StatusOr<std::optional<ClassId>> LabelledTable::Positive(
     const std::optional<std::string>& label) const {
   if (classes.size() > 2) {

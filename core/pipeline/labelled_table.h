@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "core/pipeline/plan.h"
 #include "core/pipeline/report.h"
 #include "core/table/classes.h"
 
@@ -16,6 +17,9 @@ struct LabelledTable {
   // those of `all_labels`.
   static absl::StatusOr<LabelledTable> Of(const Table& table, size_t most_classes,
                                           std::span<const std::string> all_labels = {});
+
+  // Refuses a plan that names other labels, and any warning if the job is strict.
+  absl::Status Admit(const Job& job, const Plan& plan) const;
 
   // Among two classes, the one with this label, or by default the smaller. Among more, none.
   absl::StatusOr<std::optional<ClassId>> Positive(const std::optional<std::string>& label) const;

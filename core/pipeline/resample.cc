@@ -91,9 +91,8 @@ absl::StatusOr<ChainResult> RunAllSteps(const Table& table, const Job& job, cons
   ISOCLASS_ASSIGN_OR_RETURN(const Plan plan, MakePlan(job));
   ISOCLASS_ASSIGN_OR_RETURN(LabelledTable input,
                             LabelledTable::Of(table, limits.classes, whole.labels));
+  ISOCLASS_RETURN_IF_ERROR(input.Admit(job, plan));
   auto& [data, classes, sizes, warnings] = input;
-  ISOCLASS_RETURN_IF_ERROR(CheckLabels(plan, classes));
-  if (job.strict && !warnings.empty()) return StrictError(warnings.front());
 
   MemoryMeter memory(limits.reserve);
   ISOCLASS_RETURN_IF_ERROR(

@@ -9,9 +9,9 @@
 namespace isoclass {
 namespace {
 
-// As Table::Take, but the leading columns that are floats of one type become a row-major matrix. A
+// How many leading columns a pool holds as a row-major matrix: those that are floats of one type. A
 // new row reads two rows at random, which then takes a few cache lines rather than two a column.
-Table TakeByRow(const Table& table, std::span<const RowId> rows) {
+size_t PoolMatrixWidth(const Table& table) {
   constexpr size_t kFewColumns = 3;
   const auto is_other = [&](const Column& column) {
     return (column.type() != Type::kFloat32 && column.type() != Type::kFloat64) ||
@@ -19,19 +19,7 @@ Table TakeByRow(const Table& table, std::span<const RowId> rows) {
            column.null_flags() != nullptr || column.stride() != 1;
   };
   const size_t width = std::ranges::find_if(table.columns, is_other) - table.columns.begin();
-  if (width <= kFewColumns) return table.Take(rows);
-  const size_t cell_bytes = CellBytes(table.columns.front().type());
-  const auto cells = std::make_shared<Buffer<std::byte>>(rows.size() * width * cell_bytes);
-  Table taken{.rows = rows.size()};
-  for (const Column& column : table.columns) {
-    const size_t j = taken.columns.size();
-    taken.columns.push_back(
-        j < width
-            ? Column::View(column.field(), cells->data() + (j * cell_bytes), nullptr, cells, width)
-            : column.AllocateLike(rows.size()));
-  }
-  taken.CopyRows(0, table, rows);
-  return taken;
+  return width > kFewColumns ? width : table.MatrixWidth();
 }
 
 }  // namespace
@@ -81,14 +69,9 @@ std::vector<RowId> StepContext::RowsOf(std::span<const Target> chosen) {
 
 std::shared_ptr<const Dataset> StepContext::PoolOf(ClassId label) {
   const std::span<const RowId> rows = RowsOf(label);
-  Dataset pool{.features = TakeByRow(data().features, rows),
-               .labels = std::vector(rows.size(), label)};
-  pool.lineage.Resize(rows.size());
-  for (size_t i = 0; i < rows.size(); ++i) {
-    pool.lineage.parent[i] = data().ParentOf(rows[i]);
-    pool.lineage.partner[i] = data().PartnerOf(rows[i]);
-  }
-  return std::make_shared<Dataset>(std::move(pool));
+  const Table& features = data().features;
+  return std::make_shared<Dataset>(
+      data().TakeInto(features.AllocateLike(rows.size(), PoolMatrixWidth(features)), rows));
 }
 
 std::unique_ptr<NeighborSearch> StepContext::SearchAllRows(size_t queries) {

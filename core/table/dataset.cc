@@ -2,9 +2,9 @@
 
 namespace isoclass {
 
-Dataset Dataset::Take(std::span<const RowId> chosen, size_t spare) const {
-  const size_t size = chosen.size() + spare;
-  Dataset taken{.features = features.AllocateLike(size), .labels = std::vector<ClassId>(size)};
+Dataset Dataset::TakeInto(Table room, std::span<const RowId> chosen) const {
+  const size_t size = room.rows;
+  Dataset taken{.features = std::move(room), .labels = std::vector<ClassId>(size)};
   taken.features.CopyRows(0, features, chosen);
   taken.lineage.Resize(size);
   for (size_t i = 0; i < chosen.size(); ++i) {

@@ -37,7 +37,12 @@ struct Dataset {
   }
 
   // A copy of the given rows, followed by `spare` unwritten ones.
-  Dataset Take(std::span<const RowId> chosen, size_t spare = 0) const;
+  Dataset Take(std::span<const RowId> chosen, size_t spare = 0) const {
+    return TakeInto(features.AllocateLike(chosen.size() + spare), chosen);
+  }
+
+  // The same, with the features in the first rows of `room`.
+  Dataset TakeInto(Table room, std::span<const RowId> chosen) const;
 };
 
 // The rows that have each code, in ascending order.

@@ -74,10 +74,10 @@ size_t Table::MatrixWidth() const {
   return width;
 }
 
-Table Table::AllocateLike(size_t row_count) const {
+Table Table::AllocateLike(size_t row_count, size_t width) const {
   Table table{.rows = row_count};
   table.columns.reserve(columns.size());
-  if (const size_t width = MatrixWidth(); width > 0) {
+  if (width > 0) {
     const size_t cell_bytes = CellBytes(columns.front().type());
     const auto matrix = std::make_shared<Buffer<std::byte>>(row_count * width * cell_bytes);
     for (size_t j = 0; j < width; ++j) {

@@ -50,7 +50,10 @@ struct Table {
   size_t MatrixWidth() const;
 
   // Unwritten rows with this table's schema, and its matrix if it has one.
-  Table AllocateLike(size_t row_count) const;
+  Table AllocateLike(size_t row_count) const { return AllocateLike(row_count, MatrixWidth()); }
+
+  // The same with a matrix of the first `width` columns, which have one type and no null flags.
+  Table AllocateLike(size_t row_count, size_t width) const;
 
   // A copy of the given rows.
   Table Take(std::span<const RowId> chosen) const;

@@ -25,7 +25,7 @@ absl::StatusOr<Column> ColumnNamed(const Source& source, const std::string& name
 }  // namespace
 
 absl::StatusOr<Source> Input::Read() const {
-  ISOCLASS_RETURN_IF_ERROR(InitializeArrow());
+  InitializeArrow();
   ReadOptions options = reading;
   options.csv.label = roles.label;
   return About(NameOf(path), ReadTableFile(path, options));

@@ -16,10 +16,7 @@
 
 namespace isoclass {
 
-absl::Status InitializeArrow() {
-  arrow::util::InitializeUTF8();
-  return absl::OkStatus();
-}
+void InitializeArrow() { arrow::util::InitializeUTF8(); }
 
 absl::StatusOr<ArrayPtr> Combine(const ChunksPtr& chunks) {
   if (chunks->num_chunks() == 0) return FromArrow(arrow::MakeEmptyArray(chunks->type()));

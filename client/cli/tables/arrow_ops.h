@@ -23,7 +23,7 @@ using TypePtr = std::shared_ptr<arrow::DataType>;
 inline constexpr std::string_view kSparkSchemaKey = "org.apache.spark.sql.parquet.row.metadata";
 
 // Call once before any of the others.
-absl::Status InitializeArrow();
+void InitializeArrow();
 
 // One array with all the cells; a copy only if there are several chunks.
 absl::StatusOr<ArrayPtr> Combine(const ChunksPtr& chunks);

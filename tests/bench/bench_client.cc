@@ -88,7 +88,6 @@ bool AreEqual(const Output& a, const Output& b) {
 }
 
 absl::Status Run(std::span<char*> arguments) {
-  constexpr int kRounds = 7;
   if (arguments.size() != 4) return Invalid("usage: SERVER TABLE.arrow STEPS");
   InitializeArrow();
   ISOCLASS_ASSIGN_OR_RETURN(const Source source, ReadTableFile(arguments[2], {}));
@@ -112,7 +111,8 @@ absl::Status Run(std::span<char*> arguments) {
   const Client client(arguments[1]);
   const BareStream bare(table.rows * table.RowBytes(),
                         wanted.added_rows * (table.RowBytes() + (2 * sizeof(RowId))));
-  for (int round = 0; round < kRounds; ++round) {
+  const auto enough = std::chrono::steady_clock::now() + std::chrono::seconds(2);
+  for (int round = 0; round < 30 && (round == 0 || std::chrono::steady_clock::now() < enough); ++round) {
     ISOCLASS_RETURN_IF_ERROR(time("in_process", in_process).status());
     if (std::string_view(arguments[1]) == "none") continue;
     ISOCLASS_RETURN_IF_ERROR(time("bare_stream", [&] { return bare.Call(); }));

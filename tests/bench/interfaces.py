@@ -3,7 +3,7 @@
 import json
 import subprocess
 from collections.abc import Sequence
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import pandas as pd
@@ -15,7 +15,7 @@ from tests.bench import checks
 from tests.bench.cases import Case
 from tests.bench.rig import Rig
 from tests.bench.table import print_table, progress, ratio_cells, seconds
-from tests.bench.worker import best_of
+from tests.bench.worker import PEERS_PYTHON, best_of
 from tests.support.servers import BIN, Server
 
 INTERFACES = ("grpc", "csv", "parquet")
@@ -23,7 +23,8 @@ OVERHEAD_TARGET = 1.3
 SCRIPT_TARGET = 5
 TITLES = (
     *("Work", "Table", "Through", "In process", "Moving the bytes", "isoclass"),
-    *("Ratio to their sum", "Target", "Ratio of a pandas script", "Target"),
+    *("Ratio to their sum", "Target", "Less start-up"),
+    *("Ratio of a pandas script", "Target", "Both less start-up"),
 )
 
 
@@ -35,10 +36,20 @@ def time_client(rig: Rig, case: Case, address: str = "none") -> dict[str, float]
     return times
 
 
+def time_command(*command: str | Path) -> float:
+    return best_of(lambda: subprocess.run(command, check=True, capture_output=True)).seconds
+
+
+@cache
+def start_ups() -> tuple[float, float]:
+    """Of the CLI, and of a script."""
+    script = time_command(PEERS_PYTHON, "-c", "import pandas, imblearn")
+    return time_command(BIN / "isoclass", "--version"), script
+
+
 def time_cli(case: Case, source: Path, result: Path) -> float:
     options = ["--label", "label", "--steps", case.method.steps, "--scale", "none"]
-    command = [str(BIN / "isoclass"), "resample", str(source), "-o", str(result), *options]
-    return best_of(lambda: subprocess.run(command, check=True, capture_output=True)).seconds
+    return time_command(BIN / "isoclass", "resample", source, "-o", result, *options)
 
 
 def time_script(rig: Rig, case: Case, source: Path, result: Path, ours: float) -> float:
@@ -49,7 +60,11 @@ def time_script(rig: Rig, case: Case, source: Path, result: Path, ours: float) -
 
 
 def measure(rig: Rig, case: Case, interface: str) -> list[str]:
-    against_script = ["", ""]
+    title = [f"`{case.method.steps}`", case.table, interface]
+    ours = rig.time_ours(case)
+    if ours.answer is None:
+        return [*title, ours.error[:60] or f"over {seconds(ours.seconds)}"]
+    more = []
     if interface == "grpc":
         with Server() as server:
             times = time_client(rig, case, server.address)
@@ -66,16 +81,19 @@ def measure(rig: Rig, case: Case, interface: str) -> list[str]:
         made = read(result)
         checks.require(len(made) == times["rows"], f"{case} has other rows through the CLI")
         moving = best_of(lambda: (read(source), write(made, result))).seconds
+        own_start, script_start = start_ups()
+        more = [f"{(whole - own_start) / (inside + moving):.3g}x"]
         if interface == "csv" and case.method.peer == "imblearn":
             script = time_script(rig, case, source, result, inside)
-            against_script = ratio_cells(script / whole, SCRIPT_TARGET)
+            more += ratio_cells((script + script_start) / whole, SCRIPT_TARGET)
+            more.append(f"{script / (whole - own_start):.3g}x")
         source.unlink()
         result.unlink()
     return [
-        *(f"`{case.method.steps}`", case.table, interface),
+        *title,
         *map(seconds, (inside, moving, whole)),
         *ratio_cells(whole / (inside + moving), OVERHEAD_TARGET, at_most=True),
-        *against_script,
+        *more,
     ]
 
 

@@ -57,7 +57,8 @@ class Rig:
         return worker.time(limit, sampler_work, sampler, case.method.arguments, table)
 
     def time_ours(self, case: Case) -> Timed:
-        return self._time("isoclass", OWN_SECONDS, f"isoclass.{case.method.sampler}", case)
+        sampler, name = f"isoclass.{case.method.sampler}", f"{case.method.steps} {case.table}"
+        return self.once("ours", name, lambda: self._time("isoclass", OWN_SECONDS, sampler, case))
 
     def time_peers(self, case: Case, ours: float) -> tuple[Timed, Timed]:
         """Alone, and with intelex. A peer is stopped only when it has lost by twice the target."""

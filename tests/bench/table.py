@@ -37,7 +37,7 @@ def print_table(titles: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     if rows := list(rows):
         print_titles(titles)
     for row in rows:
-        print_row(row)
+        print_row([*row, *[""] * (len(titles) - len(row))])
 
 
 def progress(cells: Sequence[str]) -> None:

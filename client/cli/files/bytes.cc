@@ -9,7 +9,9 @@
 #include "arrow/io/memory.h"
 #include "arrow/util/compression.h"
 #include "client/cli/files/file_type.h"
+#include "client/cli/tables/arrow_ops.h"
 #include "client/cli/tables/arrow_status.h"
+#include "core/base/buffer.h"
 
 namespace isoclass {
 namespace {
@@ -40,6 +42,23 @@ absl::StatusOr<FilePtr> ReadPipe(std::FILE* pipe) {
   return std::make_shared<arrow::io::BufferReader>(std::move(bytes));
 }
 
+// Not mapped, since a file that shrinks under its mapping ends the process.
+absl::StatusOr<BufferPtr> ReadInParallel(arrow::io::RandomAccessFile& file) {
+  constexpr int64_t kBlockBytes = 4 << 20;
+  ISOCLASS_ASSIGN_OR_RETURN(const int64_t size, FromArrow(file.GetSize()));
+  if (file.supports_zero_copy()) return FromArrow(file.Read(size));
+  const auto bytes = std::make_shared<Buffer<uint8_t>>(size);
+  ISOCLASS_RETURN_IF_ERROR(ForEachIndex(DivideUp(size, kBlockBytes), [&](int block) -> absl::Status {
+    const int64_t start = block * kBlockBytes;
+    const int64_t wanted = std::min(kBlockBytes, size - start);
+    ISOCLASS_ASSIGN_OR_RETURN(const int64_t count,
+                              FromArrow(file.ReadAt(start, wanted, bytes->data() + start)));
+    return count == wanted ? absl::OkStatus() : Invalid("it changed while it was being read");
+  }));
+  return BufferPtr(new arrow::Buffer(bytes->data(), size),
+                   [bytes](const arrow::Buffer* view) { delete view; });
+}
+
 }  // namespace
 
 absl::StatusOr<FilePtr> OpenFile(const fs::path& path) {
@@ -54,10 +73,7 @@ absl::StatusOr<FilePtr> OpenFile(const fs::path& path) {
 }
 
 absl::StatusOr<BufferPtr> ReadWhole(const FilePtr& file, arrow::Compression::type compression) {
-  if (compression == arrow::Compression::UNCOMPRESSED) {
-    ISOCLASS_ASSIGN_OR_RETURN(const int64_t size, FromArrow(file->GetSize()));
-    return FromArrow(file->Read(size));
-  }
+  if (compression == arrow::Compression::UNCOMPRESSED) return ReadInParallel(*file);
   ISOCLASS_ASSIGN_OR_RETURN(const auto codec, FromArrow(arrow::util::Codec::Create(compression)));
   ISOCLASS_ASSIGN_OR_RETURN(const auto stream,
                             FromArrow(arrow::io::CompressedInputStream::Make(codec.get(), file)));

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <bitset>
 #include <charconv>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -41,14 +40,19 @@ inline bool IsCode(std::string_view cell) {
   return cell.size() > 1 && cell.front() == '0' && IsDigits(cell);
 }
 
-// Nothing unless all of `cell` is one number, which T holds.
+// False unless all of `cell` is one number, which T holds. GCC passes an optional through memory,
+// which costs more than the parsing.
 template <typename T>
-std::optional<T> ParseNumber(std::string_view cell) {
+bool ParseNumber(std::string_view cell, T& value) {
   if (cell.starts_with('+') && !cell.starts_with("+-")) cell.remove_prefix(1);
-  T value{};
   const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), value);
-  if (error != std::errc() || end != cell.data() + cell.size()) return std::nullopt;
-  return value;
+  return error == std::errc() && end == cell.data() + cell.size();
+}
+
+template <typename T>
+bool IsNumber(std::string_view cell) {
+  T value{};
+  return ParseNumber(cell, value);
 }
 
 class CellSyntax {
@@ -64,12 +68,12 @@ class CellSyntax {
                             std::ranges::find(nulls_, cell) != nulls_.end());
   }
 
-  std::optional<double> ParseFloat(std::string_view cell) const {
-    if (decimal_mark_ == '.') return ParseNumber<double>(cell);
-    if (absl::StrContains(cell, '.')) return std::nullopt;
+  bool ParseFloat(std::string_view cell, double& value) const {
+    if (decimal_mark_ == '.') return ParseNumber(cell, value);
+    if (absl::StrContains(cell, '.')) return false;
     std::string dotted(cell);
     std::ranges::replace(dotted, decimal_mark_, '.');
-    return ParseNumber<double>(dotted);
+    return ParseNumber(dotted, value);
   }
 
   char decimal_mark() const { return decimal_mark_; }

@@ -18,9 +18,10 @@ ChunksPtr ParseAll(const arrow::ChunkedArray& text, const CellSyntax& syntax, co
       builder.UnsafeAppendNull();
       return true;
     }
-    const auto value = parse(cell);
-    if (value) builder.UnsafeAppend(*value);
-    return value.has_value();
+    typename Builder::value_type value{};
+    if (!parse(cell, value)) return false;
+    builder.UnsafeAppend(value);
+    return true;
   });
   if (!all) return nullptr;
   ArrayPtr cells;
@@ -30,21 +31,21 @@ ChunksPtr ParseAll(const arrow::ChunkedArray& text, const CellSyntax& syntax, co
 
 template <typename Builder>
 ChunksPtr ParseIntegers(const arrow::ChunkedArray& text, const CellSyntax& syntax) {
-  return ParseAll<Builder>(text, syntax, [](std::string_view cell) {
-    return IsCode(cell) ? std::nullopt : ParseNumber<typename Builder::value_type>(cell);
+  return ParseAll<Builder>(text, syntax, [](std::string_view cell, auto& value) {
+    return !IsCode(cell) && ParseNumber(cell, value);
   });
 }
 
 ChunksPtr ParseFloats(const arrow::ChunkedArray& text, const CellSyntax& syntax) {
-  return ParseAll<arrow::DoubleBuilder>(text, syntax, [&](std::string_view cell) {
-    return IsCode(cell) ? std::nullopt : syntax.ParseFloat(cell);
+  return ParseAll<arrow::DoubleBuilder>(text, syntax, [&](std::string_view cell, double& value) {
+    return !IsCode(cell) && syntax.ParseFloat(cell, value);
   });
 }
 
 ChunksPtr ParseBools(const arrow::ChunkedArray& text, const CellSyntax& syntax) {
-  return ParseAll<arrow::BooleanBuilder>(text, syntax, [](std::string_view cell) {
-    const bool value = absl::EqualsIgnoreCase(cell, "true");
-    return value || absl::EqualsIgnoreCase(cell, "false") ? std::optional(value) : std::nullopt;
+  return ParseAll<arrow::BooleanBuilder>(text, syntax, [](std::string_view cell, bool& value) {
+    value = absl::EqualsIgnoreCase(cell, "true");
+    return value || absl::EqualsIgnoreCase(cell, "false");
   });
 }
 

@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "arrow/csv/reader.h"
 #include "arrow/io/memory.h"
 #include "client/cli/files/csv_cells.h"
@@ -74,6 +75,8 @@ absl::StatusOr<TablePtr> ReadText(const BufferPtr& text, CsvLayout layout) {
   converting.check_utf8 = false;
   for (const std::string& name : layout.names) converting.column_types[name] = arrow::large_utf8();
   const BufferPtr body = arrow::SliceBuffer(text, static_cast<int64_t>(layout.body_offset));
+  // Where a cell may span lines, one thread has to follow every quote to find where blocks end.
+  layout.parsing.newlines_in_values = absl::StrContains(std::string_view(*body), '"');
   const auto read_in_blocks = [&](int64_t block_bytes) -> arrow::Result<TablePtr> {
     reading.block_size = static_cast<int32_t>(block_bytes);
     ARROW_ASSIGN_OR_RAISE(const auto reader, arrow::csv::TableReader::Make(

@@ -32,7 +32,7 @@ std::optional<Fraction> AsFraction(std::string_view cell) {
   if (at == std::string_view::npos) return std::nullopt;
   const std::string_view whole = cell.substr(0, at);
   const std::string_view rest = cell.substr(at + 1);
-  if (!IsDigits(whole) || !ParseNumber<double>(absl::StrCat(".", rest))) return std::nullopt;
+  if (!IsDigits(whole) || !IsNumber<double>(absl::StrCat(".", rest))) return std::nullopt;
   const bool starts_a_group = !whole.empty() && whole.size() <= 3 && whole.front() != '0';
   return Fraction{cell[at], starts_a_group && rest.size() == 3 && IsDigits(rest)};
 }
@@ -67,7 +67,7 @@ absl::Status CheckNotThousands(const arrow::ChunkedArray& column, const std::str
   const bool all_unclear = AllCells(column, [&](std::string_view cell) {
     if (first_fraction.empty()) ++first_row;
     if (!absl::StrContains(cell, mark)) {
-      has_whole = has_whole || ParseNumber<int64_t>(cell);
+      has_whole = has_whole || IsNumber<int64_t>(cell);
       return true;
     }
     if (first_fraction.empty()) first_fraction = cell;

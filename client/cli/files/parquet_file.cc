@@ -13,6 +13,8 @@ absl::StatusOr<TablePtr> ReadParquet(const FilePtr& file) {
   parquet::arrow::FileReaderBuilder builder;
   ISOCLASS_RETURN_IF_ERROR(FromArrow(builder.Open(file)));
   parquet::ArrowReaderProperties properties(/*use_threads=*/true);
+  // The file is local, so each thread reads its own columns as it needs them.
+  properties.set_pre_buffer(false);
   // Spark's times are microseconds. As nanoseconds, one like 9999-12-31 would wrap around.
   const auto metadata = builder.raw_reader()->metadata()->key_value_metadata();
   if (metadata != nullptr && metadata->Contains(kSparkSchemaKey)) {

@@ -3,6 +3,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
+#include "client/cli/tables/arrow_ops.h"
 #include "core/base/text.h"
 #include "re2/re2.h"
 
@@ -39,7 +40,7 @@ class Census {
       if (syntax.IsNull(cell)) return true;
       if (const auto known = strays.find(cell); known != strays.end()) {
         ++known->second->cells;
-      } else if (!IsCode(cell) && syntax.ParseFloat(cell)) {
+      } else if (double value = 0; !IsCode(cell) && syntax.ParseFloat(cell, value)) {
         if (numbers.cells++ == 0) first_number = cell;
         if (absl::StrContains(cell, syntax.decimal_mark())) ++fractions;
         if (distinct_numbers.size() <= kMaxOptions) distinct_numbers.insert(cell);
@@ -116,6 +117,10 @@ bool LooksLikeTime(const arrow::ChunkedArray& text, const CellSyntax& syntax) {
 }
 
 ColumnNote NoteNumbersIn(const arrow::ChunkedArray& text, const CellSyntax& syntax) {
+  const auto has_digit = [](const ArrayPtr& chunk) {
+    return std::ranges::any_of(BytesOf(*chunk), [](char c) { return c >= '0' && c <= '9'; });
+  };
+  if (std::ranges::none_of(text.chunks(), has_digit)) return {};
   const Census census(text, syntax);
   if (SeemsNumeric(census)) {
     return {.doubt = absl::StrCat("row ", census.first_stray_row, " holds ",

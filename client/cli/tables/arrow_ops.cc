@@ -1,5 +1,6 @@
 #include "client/cli/tables/arrow_ops.h"
 
+#include <algorithm>
 #include <vector>
 
 #include "arrow/array/array_binary.h"
@@ -15,6 +16,17 @@
 #include "core/base/parallel.h"
 
 namespace isoclass {
+namespace {
+
+absl::StatusOr<ChunksPtr> TakeAtOnce(const ChunksPtr& chunks, std::span<const RowId> rows) {
+  const auto indices = std::make_shared<arrow::Int32Array>(
+      std::ssize(rows), arrow::Buffer::Wrap(rows.data(), rows.size()));
+  ISOCLASS_ASSIGN_OR_RETURN(const arrow::Datum taken,
+                            FromArrow(arrow::compute::Take(chunks, indices)));
+  return taken.chunked_array();
+}
+
+}  // namespace
 
 void InitializeArrow() { arrow::util::InitializeUTF8(); }
 
@@ -37,11 +49,20 @@ absl::StatusOr<ChunksPtr> Take(const ChunksPtr& chunks, std::span<const RowId> r
     ISOCLASS_ASSIGN_OR_RETURN(const ChunksPtr taken, Take(plain, rows));
     return Cast(taken, chunks->type());
   }
-  const auto indices = std::make_shared<arrow::Int32Array>(
-      std::ssize(rows), arrow::Buffer::Wrap(rows.data(), rows.size()));
-  ISOCLASS_ASSIGN_OR_RETURN(const arrow::Datum taken,
-                            FromArrow(arrow::compute::Take(chunks, indices)));
-  return taken.chunked_array();
+  if (rows.empty() || !std::ranges::is_sorted(rows)) return TakeAtOnce(chunks, rows);
+  // Arrow would first join all the chunks, however few rows are wanted.
+  arrow::ArrayVector taken;
+  int64_t first = 0;
+  for (const ArrayPtr& chunk : chunks->chunks()) {
+    std::vector<RowId> own(rows.begin(), std::ranges::lower_bound(rows, first + chunk->length()));
+    rows = rows.subspan(own.size());
+    for (RowId& row : own) row -= static_cast<RowId>(first);
+    first += chunk->length();
+    if (own.empty()) continue;
+    ISOCLASS_ASSIGN_OR_RETURN(const ChunksPtr part, TakeAtOnce(Chunks(chunk), own));
+    std::ranges::copy(part->chunks(), std::back_inserter(taken));
+  }
+  return std::make_shared<arrow::ChunkedArray>(std::move(taken), chunks->type());
 }
 
 absl::StatusOr<ArrayPtr> DictionaryEncode(const ArrayPtr& array) {

@@ -52,9 +52,24 @@ Column Column::OfStrings(Field field, std::span<const std::optional<std::string>
 }
 
 Column Column::AllocateLike(size_t rows) const {
-  Column column = Allocate(field_, rows, null_flags_ != nullptr);
+  const auto memory = std::make_shared<Buffer<std::byte>>(BytesFor(rows));
+  return PlaceLike(rows, memory->data(), memory);
+}
+
+Column Column::PlaceLike(size_t rows, const std::byte* memory,
+                         std::shared_ptr<const void> owner) const {
+  const auto* flags = reinterpret_cast<const uint8_t*>(memory) + (rows * CellBytes(type()));
+  Column column = View(field_, memory, null_flags_ != nullptr ? flags : nullptr, std::move(owner));
   column.dictionary_ = dictionary_;
   return column;
+}
+
+void Column::AddNullFlags(size_t rows, size_t filled) {
+  auto both =
+      std::make_shared<std::pair<Buffer<uint8_t>, std::shared_ptr<const void>>>(rows, owner_);
+  std::fill_n(both->first.data(), filled, 0);
+  null_flags_ = both->first.data();
+  owner_ = std::move(both);
 }
 
 const Dictionary& Column::dictionary() const {

@@ -121,6 +121,15 @@ class Column {
   // Unwritten cells with this column's field, dictionary and nullability.
   Column AllocateLike(size_t rows) const;
 
+  // The same in memory that `owner` keeps alive, with room for BytesFor(rows).
+  Column PlaceLike(size_t rows, const std::byte* memory, std::shared_ptr<const void> owner) const;
+  size_t BytesFor(size_t rows) const {
+    return rows * (CellBytes(type()) + (null_flags_ != nullptr ? 1 : 0));
+  }
+
+  // Gives a column without null flags so many, of which the first `filled` are 0.
+  void AddNullFlags(size_t rows, size_t filled);
+
   const Field& field() const { return field_; }
   const std::string& name() const { return field_.name; }
   Type type() const { return field_.type; }

@@ -85,8 +85,18 @@ Table Table::AllocateLike(size_t row_count, size_t width) const {
                                            nullptr, matrix, width));
     }
   }
-  for (size_t j = table.columns.size(); j < columns.size(); ++j) {
-    table.columns.push_back(columns[j].AllocateLike(row_count));
+  // One block can lie on huge pages where each column alone is too small for them. An odd number of
+  // cache lines for each keeps the cells of a row from competing for one set of the cache.
+  constexpr size_t kCacheLine = 64;
+  const std::span<const Column> rest = std::span(columns).subspan(width);
+  std::vector<size_t> starts = {0};
+  for (const Column& column : rest) {
+    const size_t lines = DivideUp(column.BytesFor(row_count), kCacheLine) | 1;
+    starts.push_back(starts.back() + (lines * kCacheLine));
+  }
+  const auto block = std::make_shared<Buffer<std::byte>>(starts.back());
+  for (size_t j = 0; j < rest.size(); ++j) {
+    table.columns.push_back(rest[j].PlaceLike(row_count, block->data() + starts[j], block));
   }
   return table;
 }
@@ -139,9 +149,7 @@ Table Table::WithRole(Role role) const {
 
 size_t Table::RowBytes() const {
   size_t bytes = 0;
-  for (const Column& column : columns) {
-    bytes += CellBytes(column.type()) + (column.null_flags() != nullptr ? 1 : 0);
-  }
+  for (const Column& column : columns) bytes += column.BytesFor(1);
   return bytes;
 }
 

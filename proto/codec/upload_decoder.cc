@@ -90,7 +90,7 @@ absl::Status UploadDecoder::AddChunk(const v1::Chunk& chunk) {
     if (!in.validity().empty() && table.columns[j].null_flags() == nullptr) {
       ++row_bytes_;
       ISOCLASS_RETURN_IF_ERROR(ReserveTable());
-      Reallocate(table.columns[j], /*nullable=*/true);
+      table.columns[j].AddNullFlags(capacity_, table.rows);
     }
     for (const std::string& text : in.new_strings()) {
       ISOCLASS_RETURN_IF_ERROR(CheckString(text, "chunk.columns.new_strings"));
@@ -124,7 +124,10 @@ absl::Status UploadDecoder::CheckForm(bool plain) {
   if (!std::exchange(has_form_, true)) {
     upload_.plain = plain;
     // Any plain cell may be null.
-    if (plain) row_bytes_ += upload_.table.columns.size();
+    if (plain) {
+      for (Column& column : upload_.table.columns) column.AddNullFlags(0, 0);
+      row_bytes_ = upload_.table.RowBytes();
+    }
   }
   if (upload_.plain == plain) return absl::OkStatus();
   return InvalidField(plain ? "plain" : "chunk", "a call cannot mix chunks and plain rows");
@@ -154,17 +157,17 @@ absl::Status UploadDecoder::MakeRoom(size_t more_rows, std::string_view field) {
   }
   capacity_ = declared_rows_.value_or(std::min(rows + (upload_.table.rows / 2), kMaxRows));
   ISOCLASS_RETURN_IF_ERROR(ReserveTable());
-  for (Column& column : upload_.table.columns) {
-    Reallocate(column, upload_.plain || column.null_flags() != nullptr);
+  Table& table = upload_.table;
+  if (declared_rows_) {
+    table.columns = table.AllocateLike(capacity_).columns;
+    return absl::OkStatus();
+  }
+  for (Column& column : table.columns) {
+    Column larger = column.AllocateLike(capacity_);
+    larger.CopyRange(0, column, 0, table.rows);
+    column = std::move(larger);
   }
   return absl::OkStatus();
-}
-
-void UploadDecoder::Reallocate(Column& column, bool nullable) const {
-  Column larger = Column::Allocate(column.field(), capacity_, nullable);
-  larger.set_dictionary(strings_[&column - upload_.table.columns.data()].dictionary);
-  larger.CopyRange(0, column, 0, upload_.table.rows);
-  column = std::move(larger);
 }
 
 int32_t UploadDecoder::AppendString(size_t column, const std::string& text) {

@@ -80,7 +80,6 @@ class UploadDecoder {
   absl::Status CheckString(std::string_view text, std::string_view field) const;
   absl::Status ReserveTable() const;
   absl::Status MakeRoom(size_t more_rows, std::string_view field);
-  void Reallocate(Column& column, bool nullable) const;
   int32_t AppendString(size_t column, const std::string& text);
 
   UploadLimits limits_;

@@ -156,7 +156,9 @@ double Metric::ColumnWeight(size_t column) const {
 Points Metric::Load(const Table& features, std::span<const RowId> rows) const {
   Points points = Allocate(rows.size());
   const bool is_matrix = !numeric_.empty() && numeric_.back().column < features.MatrixWidth();
-  ParallelBlocks(rows.size(), RowsPerTask(features), [&](size_t begin, size_t end) {
+  // Each cell of a thin sample misses the cache, so far fewer are worth a task.
+  const size_t rows_per_task = RowsPerTask(features) / (16 * rows.size() < features.rows ? 8 : 1);
+  ParallelBlocks(rows.size(), rows_per_task, [&](size_t begin, size_t end) {
     // The rows being written stay in the first-level cache while each column is visited.
     constexpr size_t kRows = 64;
     for (size_t at = begin; at < end; at += kRows) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/base/parallel.h"
 #include "core/base/status.h"
 #include "core/pipeline/resample.h"
 
@@ -9,6 +10,7 @@ namespace isoclass {
 
 absl::StatusOr<Output> Output::Begin(const Table& input, const RowMask& keep, size_t added_rows,
                                      Shape shape, const TableAllocator& allocate) {
+  constexpr size_t kManyRows = 32'768;
   Output output{.kept = RowsIn(keep), .added_rows = added_rows};
   const size_t rows = (shape == Shape::kWholeTable ? output.kept.size() : 0) + added_rows;
   const size_t bytes = rows * (input.RowBytes() + (2 * sizeof(RowId)));
@@ -16,10 +18,18 @@ absl::StatusOr<Output> Output::Begin(const Table& input, const RowMask& keep, si
     return WithPlace(fits, absl::StrCat("no room for the result of ", rows, " rows"));
   }
   output.table = allocate ? allocate(rows) : input.AllocateLike(rows);
-  output.lineage.Resize(rows);
-  if (shape == Shape::kWholeTable) {
-    output.table.CopyRows(0, input, output.kept);
-    std::ranges::copy(output.kept, output.lineage.parent.begin());
+  const auto copied = std::span(output.kept).first(rows - added_rows);
+  // The lineage is one thread's work, so the others copy cells meanwhile.
+  const auto begin_lineage = [&] {
+    output.lineage.Resize(rows);
+    std::ranges::copy(copied, output.lineage.parent.begin());
+  };
+  const auto copy_cells = [&] { output.table.CopyRows(0, input, copied); };
+  if (rows > kManyRows) {
+    ParallelPair(begin_lineage, copy_cells);
+  } else {
+    begin_lineage();
+    copy_cells();
   }
   return output;
 }

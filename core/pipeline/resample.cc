@@ -155,10 +155,12 @@ void Resampling::WriteAdded(size_t first, size_t count, Table& table, Lineage& l
     done += size;
   }
   // A row has its parent's label and group.
-  const std::span<const RowId> parents = std::span(lineage.parent).subspan(at, count);
   for (size_t j = 0; j < table.columns.size(); ++j) {
     if (table.columns[j].field().role == Role::kFeature) continue;
-    table.columns[j].CopyRows(at, input_.columns[j], parents);
+    ParallelBlocks(count, 32'768, [&](size_t begin, size_t end) {
+      table.columns[j].CopyRows(at + begin, input_.columns[j],
+                                std::span(lineage.parent).subspan(at + begin, end - begin));
+    });
   }
 }
 

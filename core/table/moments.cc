@@ -129,14 +129,18 @@ std::vector<Moments> MomentsOf(const Table& table) {
   constexpr size_t kStretchRows = 32 * kBlockRows;
   const size_t width = table.columns.size();
   const size_t matrix_width = table.MatrixWidth();
-  const size_t bands = DivideUp(width, kBandColumns);
+  // Long columns that lie apart gain nothing from a wide band, and smaller tasks divide more
+  // evenly.
+  const bool apart = width > 0 && table.columns.front().stride() == 1 && table.rows >= kStretchRows;
+  const size_t band_columns = apart ? 2 : kBandColumns;
+  const size_t bands = DivideUp(width, band_columns);
   std::vector<Moments> parts(DivideUp(table.rows, kStretchRows) * width);
   ParallelEach(DivideUp(table.rows, kStretchRows) * bands, [&](size_t task) {
     const size_t stretch = task / bands;
-    const size_t first = task % bands * kBandColumns;
+    const size_t first = task % bands * band_columns;
     const size_t end = std::min(table.rows, (stretch + 1) * kStretchRows);
     const auto band =
-        std::span(table.columns).subspan(first, std::min(kBandColumns, width - first));
+        std::span(table.columns).subspan(first, std::min(band_columns, width - first));
     const auto is_numeric = [](const Column& column) { return column.field().is_numeric(); };
     if (first + band.size() <= matrix_width && std::ranges::all_of(band, is_numeric)) {
       const auto totals = std::span(parts).subspan((stretch * width) + first, band.size());
@@ -149,7 +153,7 @@ std::vector<Moments> MomentsOf(const Table& table) {
     }
     const size_t step = table.columns[first].stride() > 1 ? kBlockRows : kStretchRows;
     for (size_t start = stretch * kStretchRows; start < end; start += step) {
-      for (size_t j = first; j < std::min(width, first + kBandColumns); ++j) {
+      for (size_t j = first; j < first + band.size(); ++j) {
         if (!table.columns[j].field().is_numeric()) continue;
         table.columns[j].Visit([&](auto cells) {
           for (size_t row = start; row < std::min(end, start + step); row += kBlockRows) {

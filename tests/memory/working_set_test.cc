@@ -71,6 +71,8 @@ struct Footprint {
 
 Footprint FootprintOf(const Table& table,
                       absl::FunctionRef<absl::Status(Monitor&, const Limits&)> job) {
+  // A mapped block would count the untouched pages that its alignment leaves over.
+  mallopt(M_MMAP_MAX, 0);
   Footprint footprint;
   const Limits limits{.reserve = [&](size_t bytes) {
     footprint.reserved = static_cast<double>(bytes);

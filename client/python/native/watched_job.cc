@@ -6,8 +6,10 @@
 #include <mutex>
 #include <stop_token>
 
+#include "absl/base/no_destructor.h"
 #include "core/base/heartbeat.h"
 #include "nanobind/stl/string.h"
+#include "oneapi/tbb/global_control.h"
 #include "oneapi/tbb/task_arena.h"
 
 namespace isoclass::python {
@@ -16,6 +18,8 @@ namespace nb = nanobind;
 
 void RunWatched(int threads, nb::handle tick, absl::FunctionRef<void(Monitor&)> job, bool small) {
   constexpr std::chrono::milliseconds kInterval(100);
+  // Or oneTBB would end its workers with each job's thread, and start them again for the next.
+  static const absl::NoDestructor<tbb::task_scheduler_handle> kWorkers(tbb::attach{});
   std::mutex mutex;
   Progress latest{.stage = "starting"};
   std::stop_source stop;

@@ -52,10 +52,15 @@ def sampler_work(sampler: str, arguments: Mapping[str, Any], table: Path) -> Wor
     jobs = os.cpu_count() if sampler.startswith("smote_variants.") else -1
     wanted = {"random_state": 0, "n_jobs": jobs, "categorical_features": text}
     usual = {name: wanted[name] for name in inspect.signature(kind).parameters if name in wanted}
+    # By itself, a class of smote-variants grows only one class.
+    needs_wrapper = sampler.startswith("smote_variants.") and len(np.unique(y)) > 2
 
     def work() -> Callable[[], dict[str, Any]]:
         fitted = kind(**usual | dict(arguments))
-        labels = fitted.fit_resample(X, y)[1]
+        if needs_wrapper:
+            wrapper = pkgutil.resolve_name("smote_variants.MulticlassOversampling")
+            fitted = wrapper(kind.__name__, usual | dict(arguments))
+        labels = (fitted.sample if needs_wrapper else fitted.fit_resample)(X, y)[1]
         danger = getattr(fitted, "in_danger_indices", {})
         return lambda: {
             "counts": np.unique(labels, return_counts=True)[1],

@@ -40,7 +40,7 @@ class Prepared:
             if j in self.columns and self.columns[j].values.ndim == 2:
                 reports += _matrix_reports(self.columns[j].values.shape[1], choice.role)
             else:
-                reports.append(ColumnReport(name, choice.role, choice.reason or None))
+                reports.append(choice.report(name))
         return tuple(reports)
 
     def allocate(self, rows: int) -> list[Column]:

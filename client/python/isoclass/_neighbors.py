@@ -49,7 +49,7 @@ def neighbors(
     """
     query_rows = 0
     if queries is not None:
-        table, query_rows = stacked(table, queries), frame_of(queries).rows
+        table, query_rows = stacked(table, queries), len(queries)
         if query_rows == 0:
             raise InvalidArgumentError("there are no queries")
     job = NeighborsJob(k, query_rows, scale)

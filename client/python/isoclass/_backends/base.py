@@ -10,7 +10,7 @@ from isoclass._backends.parts import Part, StepPlan, Summary, Whole
 from isoclass._column import Array, Column, Kind, RowIds
 from isoclass._progress import Listener
 from isoclass.errors import DeadlineExceededError, InvalidArgumentError, IsoclassWarning
-from isoclass.report import Report, Role
+from isoclass.report import ColumnReport, Report, Role
 
 Scale = Literal["standard", "none"]
 
@@ -119,6 +119,9 @@ class RoleChoice(NamedTuple):
     reason: str = ""
     # Whether its values had a say.
     guessed: bool = False
+
+    def report(self, name: str) -> ColumnReport:
+        return ColumnReport(name, self.role, self.reason or None)
 
 
 class Output(NamedTuple):

@@ -64,7 +64,7 @@ class PandasFrame(Frame):
         for _, run in runs:
             first, *rest = run
             head = cells[first]
-            stored = isinstance(head, StoredCells) and Matrix(head.values, 1 + len(rest))
+            stored = rest and isinstance(head, StoredCells) and Matrix(head.values, 1 + len(rest))
             self._blocks.append((first, stored or None))
 
     def reserve(self, rows: int) -> dict[int, Array]:
@@ -76,14 +76,24 @@ class PandasFrame(Frame):
 
     def build(self, columns: list[Any], parents: RowIds) -> Any:
         positions = pd.RangeIndex(len(parents))
-        parts = [
-            series_like(self._series[first], columns[first], positions)
-            if matrix is None
-            else pd.DataFrame(matrix.fill(columns[first : first + matrix.width]), copy=False)
-            for first, matrix in self._blocks
-        ]
-        whole = len(parts) == 1 and parts[0].ndim == 2
-        result = parts[0] if whole else pd.concat(parts, axis=1, ignore_index=True)
+
+        def single(j: int) -> Any:
+            if isinstance(self.cells[j], StoredCells):
+                return columns[j]
+            return series_like(self._series[j], columns[j], positions)
+
+        # Making a frame costs more than a small table's rows, so lone columns share one.
+        parts = []
+        for is_lone, blocks in itertools.groupby(self._blocks, lambda block: block[1] is None):
+            if is_lone:
+                parts.append(pd.DataFrame({j: single(j) for j, _ in blocks}, positions, copy=False))
+                continue
+            parts += [
+                pd.DataFrame(matrix.fill(columns[first : first + matrix.width]), copy=False)
+                for first, matrix in blocks
+                if matrix is not None
+            ]
+        result = parts[0] if len(parts) == 1 else pd.concat(parts, axis=1, ignore_index=True)
         result.columns = self._table.columns
         result.index = index_for(self._table.index, parents, self._carry_index)
         result.attrs = self._table.attrs

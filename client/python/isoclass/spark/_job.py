@@ -12,7 +12,7 @@ from isoclass._backends.parts import Whole
 from isoclass._backends.server import Server
 from isoclass._tables.arrow_bridge import kind_of
 from isoclass.errors import InvalidArgumentError
-from isoclass.report import ColumnReport, Report
+from isoclass.report import Report
 from isoclass.spark._calls import Calls
 from isoclass.spark._chain import run_steps
 from isoclass.spark._groups import resample_groups
@@ -63,10 +63,7 @@ class SparkJob:
             summaries = summaries_of(frame, sum(sizes), self._roles)
             calls = self._calls(Whole(labels, original_sizes=sizes, summaries=summaries))
             rows, report = run_steps(rows, calls, classes, self._methods, block_rows)
-        columns = tuple(
-            ColumnReport(name, choice.role, choice.reason or None)
-            for name, choice in zip(self._schema.names, self._roles, strict=True)
-        )
+        columns = tuple(map(RoleChoice.report, self._roles, self._schema.names))
         return rows, replace(report, warnings=report.warnings + self._warnings, columns=columns)
 
     def _choose_roles(self) -> None:

@@ -5,22 +5,13 @@
 #include "core/pipeline/chain.h"
 
 namespace isoclass {
-namespace {
 
-std::vector<Warning> LabelWarnings(const Classes& classes) {
-  std::vector<Warning> warnings;
-  for (const auto& [first, second] : classes.LookAlikes()) {
-    const std::vector<std::string>& names = classes.names();
-    warnings.push_back({.code = std::string(warning_code::kSimilarLabels),
-                        .message = absl::StrCat(
-                            "the labels ", Quoted(names[first]), " and ", Quoted(names[second]),
-                            " count as two classes; spell them alike if they are one"),
-                        .label = names[second]});
-  }
-  return warnings;
+Warning SimilarLabelsWarning(const std::string& first, const std::string& second) {
+  return {.code = std::string(warning_code::kSimilarLabels),
+          .message = absl::StrCat("the labels ", Quoted(first), " and ", Quoted(second),
+                                  " count as two classes; spell them alike if they are one"),
+          .label = second};
 }
-
-}  // namespace
 
 absl::StatusOr<LabelledTable> LabelledTable::Of(const Table& table, size_t most_classes,
                                                 std::span<const std::string> all_labels) {
@@ -43,7 +34,10 @@ absl::StatusOr<LabelledTable> LabelledTable::Of(const Table& table, size_t most_
                    " classes; the limit is ", most_classes);
   }
   ClassCounts sizes = CountClasses(data.labels, {}, classes.size());
-  std::vector<Warning> warnings = LabelWarnings(classes);
+  std::vector<Warning> warnings;
+  for (const auto& [first, second] : classes.LookAlikes()) {
+    warnings.push_back(SimilarLabelsWarning(classes.names()[first], classes.names()[second]));
+  }
   return LabelledTable{std::move(data), std::move(classes), std::move(sizes), std::move(warnings)};
 }
 

@@ -12,6 +12,8 @@
 
 namespace isoclass {
 
+Warning SimilarLabelsWarning(const std::string& first, const std::string& second);
+
 struct LabelledTable {
   // Requires from two to `most_classes` classes. If `table` is taken from a larger one, they are
   // those of `all_labels`.

@@ -22,6 +22,8 @@ SAVED_OTHERWISE = {
     "NA": as_csv(with_cells(lambda cell: cell or "NA")),
     "question marks": as_csv(with_cells(lambda cell: cell or "?")),
     "padded": as_csv(with_cells(lambda cell: f" {cell} ")),
+    "no-break spaces": as_csv(with_cells(lambda cell: f"\u3000{cell}\xa0 ")),
+    "full-width label": as_csv([["Export"], [*HEADER[:-1], "\uff2cabel\xa0"], *ROWS]),
     "no last newline": CLEAN[:-1],
     "carriage returns": as_csv([HEADER, *ROWS], lineterminator="\r", quoting=csv.QUOTE_ALL),
     "separator line": "sep=;\r\n" + as_csv([HEADER, *ROWS], delimiter=";"),
@@ -35,6 +37,18 @@ SAVED_OTHERWISE = {
 def test_a_file_saved_otherwise_gives_the_clean_result(cli, variant):
     wanted = cli.table(save(cli, CLEAN))
     assert cli.table(save(cli, SAVED_OTHERWISE[variant])).columns == wanted.columns
+
+
+def test_names_match_in_any_letter_case_and_composition_of_accents(cli):
+    name = save(cli, as_csv([["Größe", "E\u0301TAT", "label"], *([i, i, i % 2] for i in range(9))]))
+    report = cli.report(name, "out.csv", "--carry", "GRÖSSE", "--categorical", "état")
+    assert list(roles(report).values()) == ["carried", "categorical", "label"]
+
+
+@pytest.mark.parametrize("twin", ["me\u0301nage", "MÉNAGE", "Ménage"])
+def test_labels_that_look_alike_in_any_script_get_one_warning(cli, twin):
+    name = save(cli, as_csv([["x", "label"], *enumerate(["ménage", twin, "autre"] * 9)]))
+    assert [each["code"] for each in cli.report(name, "out.csv")["warnings"]] == ["similar_labels"]
 
 
 def test_an_encoding_can_be_named(cli):

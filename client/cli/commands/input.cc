@@ -2,6 +2,7 @@
 
 #include "client/cli/tables/arrow_status.h"
 #include "client/cli/tables/column_bridge.h"
+#include "client/cli/tables/look_alikes.h"
 #include "core/base/text.h"
 
 namespace isoclass {
@@ -13,7 +14,7 @@ std::string NameOf(const std::filesystem::path& path) {
 
 absl::StatusOr<Column> ColumnNamed(const Source& source, const std::string& name, Role role) {
   const std::vector<std::string> names = source.table->ColumnNames();
-  ISOCLASS_ASSIGN_OR_RETURN(const size_t j, FindColumn(names, name));
+  ISOCLASS_ASSIGN_OR_RETURN(const size_t j, FindColumn(names, SpelledAsIn(names, name)));
   const ChunksPtr cells = source.table->column(static_cast<int>(j));
   const ColumnKind kind = KindOf(*cells->type());
   if (kind == ColumnKind::kTime || kind == ColumnKind::kOther) {

@@ -10,17 +10,32 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "absl/strings/strip.h"
 #include "arrow/array/array_binary.h"
 #include "arrow/chunked_array.h"
 
 namespace isoclass {
+
+// Also without the no-break and ideographic spaces that come with text from pages and spreadsheets.
+inline std::string_view Trimmed(std::string_view cell) {
+  const auto is_visible = [](char c) { return static_cast<signed char>(c) > ' '; };
+  for (size_t size = 0; !cell.empty() && cell.size() != size;) {
+    if (is_visible(cell.front()) && is_visible(cell.back())) break;
+    size = cell.size();
+    cell = absl::StripAsciiWhitespace(cell);
+    for (const std::string_view space : {"\u00A0", "\u202F", "\u3000"}) {
+      cell = absl::StripSuffix(absl::StripPrefix(cell, space), space);
+    }
+  }
+  return cell;
+}
 
 // Calls `visit` with each large string, without surrounding spaces, until it returns false.
 template <typename Visit>
 bool AllCells(const arrow::Array& text, const Visit& visit) {
   const auto& strings = static_cast<const arrow::LargeStringArray&>(text);
   for (int64_t row = 0; row < strings.length(); ++row) {
-    if (!visit(absl::StripAsciiWhitespace(strings.GetView(row)))) return false;
+    if (!visit(Trimmed(strings.GetView(row)))) return false;
   }
   return true;
 }

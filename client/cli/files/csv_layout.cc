@@ -6,6 +6,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/ascii.h"
 #include "arrow/csv/parser.h"
+#include "client/cli/tables/look_alikes.h"
 #include "core/base/status.h"
 #include "core/table/roles.h"
 
@@ -44,6 +45,7 @@ size_t FilledCells(const CsvLayout& layout) {
 }  // namespace
 
 absl::StatusOr<CsvLayout> FindCsvLayout(std::string_view text, std::string_view label) {
+  const std::string folded_label = Folded(label);
   std::optional<CsvLayout> best;
   std::pair<bool, size_t> best_rank;
   for (const char separator : {',', ';', '\t', '|'}) {
@@ -57,8 +59,9 @@ absl::StatusOr<CsvLayout> FindCsvLayout(std::string_view text, std::string_view 
       size_t& most = fullest[layout.names.size()];
       if (width <= most) continue;
       most = width;
-      const bool has_label = std::ranges::any_of(
-          layout.names, [&](const std::string& name) { return MayMean(label, name); });
+      const bool has_label = std::ranges::any_of(layout.names, [&](const std::string& name) {
+        return MayMean(folded_label, Folded(name));
+      });
       if (const std::pair rank(has_label, width); rank > best_rank) {
         best = layout;
         best_rank = rank;

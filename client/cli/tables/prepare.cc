@@ -2,6 +2,7 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "client/cli/tables/column_bridge.h"
+#include "client/cli/tables/look_alikes.h"
 #include "core/base/status.h"
 #include "core/base/text.h"
 
@@ -38,10 +39,20 @@ absl::Status CheckDoubts(const ColumnNote& note, const std::string& name, const 
   return absl::OkStatus();
 }
 
+RoleOptions Respelled(RoleOptions options, std::span<const std::string> names) {
+  options.label = SpelledAsIn(names, options.label);
+  if (options.group) options.group = SpelledAsIn(names, *options.group);
+  for (auto* list : {&options.features, &options.carry, &options.categorical}) {
+    for (std::string& name : *list) name = SpelledAsIn(names, name);
+  }
+  return options;
+}
+
 }  // namespace
 
-absl::StatusOr<Prepared> Prepare(const Source& source, const RoleOptions& options) {
+absl::StatusOr<Prepared> Prepare(const Source& source, const RoleOptions& typed) {
   const arrow::Table& arrow_table = *source.table;
+  const RoleOptions options = Respelled(typed, arrow_table.ColumnNames());
   const auto rows = static_cast<size_t>(arrow_table.num_rows());
   if (rows == 0) return Invalid("the table has no rows");
   if (rows > kMaxRows) return Invalid("the table has more than ", kMaxRows, " rows");
@@ -79,6 +90,10 @@ absl::StatusOr<Prepared> Prepare(const Source& source, const RoleOptions& option
     prepared.table.columns.push_back(*std::move(columns[j]));
     if (source.csv && prepared.roles[j].guessed) {
       prepared.roles[j].reason = source.csv->notes[j].remark;
+    }
+    if (prepared.roles[j].usage == Usage::kLabel) {
+      std::ranges::move(LookAlikeWarnings(prepared.table.columns.back(), rows),
+                        std::back_inserter(prepared.warnings));
     }
     if (prepared.roles[j].looks_like_id) {
       prepared.warnings.push_back(IdLikeFeatureWarning(profiles[j].name));

@@ -22,6 +22,6 @@ struct Prepared {
   std::vector<Warning> warnings;
 };
 
-absl::StatusOr<Prepared> Prepare(const Source& source, const RoleOptions& options);
+absl::StatusOr<Prepared> Prepare(const Source& source, const RoleOptions& typed);
 
 }  // namespace isoclass

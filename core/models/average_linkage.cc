@@ -13,12 +13,14 @@ namespace isoclass {
 absl::StatusOr<std::vector<int32_t>> AverageLinkage(const Metric& metric, const Points& points,
                                                     double threshold, const Monitor& monitor) {
   const size_t size = points.size();
+  std::vector<RowId> open = AllRows(size);
   // In units of the threshold.
   Buffer<float> distances(size * size);
   ParallelBlocks(size, 16, [&](size_t begin, size_t end) {
     for (size_t i = begin; i < end && !monitor.cancelled(); ++i) {
+      const std::vector<double> squares = metric.Distances(points[i], points, open);
       for (size_t j = 0; j < size; ++j) {
-        const double distance = std::sqrt(metric.Between(points[i], points[j])) / threshold;
+        const double distance = std::sqrt(squares[j]) / threshold;
         distances[(i * size) + j] = static_cast<float>(std::min(distance, 1e30));
       }
     }
@@ -26,7 +28,6 @@ absl::StatusOr<std::vector<int32_t>> AverageLinkage(const Metric& metric, const 
 
   std::vector<int32_t> merged_into = AllRows(size);
   std::vector<float> sizes(size, 1);
-  std::vector<RowId> open = AllRows(size);
   std::vector<RowId> chain;
   while (open.size() > 1) {
     ISOCLASS_RETURN_IF_ERROR(monitor.Check());

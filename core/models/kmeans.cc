@@ -29,11 +29,17 @@ absl::Status MoveToNearer(const Metric& metric, const Points& points, std::span<
     state.clusters[point] = candidates[centre];
   };
   if (centres.size() <= kFewCentres) {
-    ParallelBlocks(movers.size(), DivideUp(points.PointsPerTask(), centres.size()),
+    // These stay in the first cache while each centre is measured.
+    const size_t block_size = RoundUp(DivideUp(2048, points.number_width() + 8), 4);
+    ParallelBlocks(movers.size(),
+                   RoundUp(DivideUp(points.PointsPerTask(), centres.size()), block_size),
                    [&](size_t begin, size_t end) {
-                     for (const RowId point : movers.subspan(begin, end - begin)) {
+                     std::vector<double> distances(block_size);
+                     for (; begin < end; begin += block_size) {
+                       const auto block = movers.subspan(begin, std::min(block_size, end - begin));
                        for (size_t c = 0; c < centres.size(); ++c) {
-                         offer(point, c, metric.Between(points[point], centres[c]));
+                         metric.Distances(centres[c], points, block, distances.data());
+                         for (size_t i = 0; i < block.size(); ++i) offer(block[i], c, distances[i]);
                        }
                      }
                    });
@@ -106,9 +112,9 @@ void Recentre(const Metric& metric, const Points& points, const RowsByCode& memb
     for (size_t j = 0; j < width; ++j)
       centre[j] = origin[j] + (sums[j] / static_cast<double>(rows.size()));
     ParallelBlocks(rows.size(), points.PointsPerTask(), [&](size_t begin, size_t end) {
-      for (const RowId row : rows.subspan(begin, end - begin)) {
-        state.distances[row] = metric.Between(points[row], state.centres[changed[i]]);
-      }
+      const std::span<const RowId> block = rows.subspan(begin, end - begin);
+      const auto distances = metric.Distances(state.centres[changed[i]], points, block);
+      for (size_t at = 0; at < block.size(); ++at) state.distances[block[at]] = distances[at];
     });
   });
 }

@@ -106,9 +106,15 @@ class Metric {
         sums[lane] += weights_[j + lane] * (difference * difference);
       }
     }
-    int32_t mismatches = 0;
-    for (size_t j = 0; j < code_width_; ++j) mismatches += a.codes[j] != b.codes[j] ? 1 : 0;
-    return (sums[0] + sums[2]) + (sums[1] + sums[3]) + (mismatch_cost_ * mismatches);
+    return (sums[0] + sums[2]) + (sums[1] + sums[3]) + MismatchesBetween(a, b);
+  }
+
+  // out[i] = Between(from, to[chosen[i]]), but faster.
+  void Distances(Point from, const Points& to, std::span<const RowId> chosen, double* out) const;
+  std::vector<double> Distances(Point from, const Points& to, std::span<const RowId> chosen) const {
+    std::vector<double> distances(chosen.size());
+    Distances(from, to, chosen, distances.data());
+    return distances;
   }
 
   // For each of a point's numbers, without the padding. The distance is at least the sum of the
@@ -138,6 +144,12 @@ class Metric {
   // `own` is of the `rows` at hand.
   void AddNumeric(size_t column, const Summary& whole, const Moments& own, size_t rows,
                   Scale scale);
+
+  double MismatchesBetween(Point a, Point b) const {
+    int32_t mismatches = 0;
+    for (size_t j = 0; j < code_width_; ++j) mismatches += a.codes[j] != b.codes[j] ? 1 : 0;
+    return mismatch_cost_ * mismatches;
+  }
 
   double BetweenDistributions(Point a, Point b) const;
 

@@ -37,12 +37,13 @@ class TreeBuilder {
   // Builds `node` over `members`, a part of the order, and returns its depth.
   size_t Build(std::span<uint32_t> members, Node& node) {
     if (monitor_.cancelled()) return 0;
-    if (members.size() <= leaf_capacity_) {
+    const bool fits = members.size() <= leaf_capacity_;
+    node.split = fits ? kAllLeft : ChooseSplit(members);
+    const size_t cut = fits ? PutOutliersLast(members) : Partition(members, node.split);
+    if (cut == members.size()) {
       MakeLeaf(members, node);
       return 1;
     }
-    node.split = ChooseSplit(members);
-    const size_t cut = Partition(members, node.split);
     std::array<size_t, 2> depths{};
     const auto build_side = [&](size_t side) {
       node.children[side] = std::make_unique<Node>();
@@ -61,6 +62,7 @@ class TreeBuilder {
 
  private:
   static constexpr size_t kSampleSize = 32;
+  static constexpr Split kAllLeft = {.threshold = std::numeric_limits<float>::infinity()};
   using Sample = std::array<uint32_t, kSampleSize>;
 
   const float* CoordinatesOf(uint32_t point) const {
@@ -141,6 +143,31 @@ class TreeBuilder {
     if (left_size == 0 || right_size == 0) return members.size() / 2;
     const size_t least = members.size() / 64;
     return std::clamp(left_size, least, members.size() - least);
+  }
+
+  // A leaf's grid is as coarse as its farthest point makes it, so the long tails of a table get
+  // leaves of their own. Returns how many members are not outliers.
+  size_t PutOutliersLast(std::span<uint32_t> members) const {
+    constexpr size_t kFewMembers = 16;
+    constexpr float kFar = 8 * 8;
+    if (members.size() <= kFewMembers) return members.size();
+    // The origin is the table's median.
+    const auto square_of = [&](uint32_t point) {
+      const float* row = CoordinatesOf(point);
+      float sum = space_.projection.mismatch_cost();
+#pragma omp simd reduction(+ : sum)
+      for (size_t j = 0; j < width_; ++j) sum += row[j] * row[j];
+      return sum;
+    };
+    std::array<float, kMaxLeafPoints> room{};
+    const std::span<float> squares = std::span(room).first(members.size());
+    std::ranges::transform(members, squares.begin(), square_of);
+    const auto [least, greatest] = std::ranges::minmax(squares);
+    if (!(greatest > kFar * least)) return members.size();
+    const auto middle = squares.begin() + (std::ssize(squares) / 2);
+    std::ranges::nth_element(squares, middle);
+    const auto is_near = [&](uint32_t point) { return square_of(point) <= kFar * *middle; };
+    return std::ranges::stable_partition(members, is_near).begin() - members.begin();
   }
 
   void MakeLeaf(std::span<const uint32_t> members, Node& node) const {

@@ -188,9 +188,27 @@ void WriteDonated(const NewRows& rows, size_t j, Block& block, Column& column, s
   column.CopyRows(at, source, donors);
 }
 
+// `cell` holds the parent's, which stays if it is NaN.
+template <typename T>
+void SetModelled(double value, T& cell) {
+  const T modelled = Shifted(T{}, std::isnan(value) ? 0 : value);
+  cell = std::isnan(value) || std::isnan(cell) ? cell : modelled;
+}
+
 // Over cells that already hold the parent's.
 void WriteModelled(const NewRows& rows, Block& block, Table& features, size_t at) {
   const size_t width = rows.model_columns.size();
+  if (width > 0 && width == features.MatrixWidth() && rows.model_columns.back() == width - 1) {
+    std::vector<double> values(width);
+    VisitType(features.columns.front().type(), [&]<typename T>(T) {
+      T* out = features.columns.front().mutable_values<T>() + (at * width);
+      for (size_t i = 0; i < block.size(); ++i, out += width) {
+        rows.model(block.origins[i], block.randoms[i], values);
+        for (size_t j = 0; j < width; ++j) SetModelled(values[j], out[j]);
+      }
+    });
+    return;
+  }
   std::vector<double> values(block.size() * width);
   for (size_t i = 0; i < block.size(); ++i) {
     rows.model(block.origins[i], block.randoms[i], std::span(values).subspan(i * width, width));
@@ -199,9 +217,8 @@ void WriteModelled(const NewRows& rows, Block& block, Table& features, size_t at
     Column& column = features.columns[rows.model_columns[j]];
     column.Visit([&]<typename T>(Cells<T> cells) {
       for (size_t i = 0; i < block.size(); ++i) {
-        const double value = values[(i * width) + j];
-        if (cells.is_null(at + i) || std::isnan(value)) continue;
-        column.mutable_values<T>()[(at + i) * cells.stride] = Shifted(T{}, value);
+        if (cells.is_null(at + i)) continue;
+        SetModelled(values[(i * width) + j], column.mutable_values<T>()[(at + i) * cells.stride]);
       }
     });
   }

@@ -35,8 +35,10 @@ double MeanDistance(const Metric& metric, const Points& points) {
   std::vector<std::pair<double, double>> sums(size);
   ParallelBlocks(size, 64, [&](size_t begin, size_t end) {
     for (size_t i = begin; i < end; ++i) {
-      for (size_t j = i % stride; j < i; j += stride) {
-        sums[i].first += std::sqrt(metric.Between(points[i], points[j]));
+      std::vector<RowId> others;
+      for (size_t j = i % stride; j < i; j += stride) others.push_back(static_cast<RowId>(j));
+      for (const double distance : metric.Distances(points[i], points, others)) {
+        sums[i].first += std::sqrt(distance);
         ++sums[i].second;
       }
     }

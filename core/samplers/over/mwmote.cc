@@ -39,14 +39,15 @@ std::vector<double> Weights(Growth& growth, const Points& members, const Points&
   const size_t k = std::clamp<size_t>(static_cast<size_t>(asked), 1, members.size());
   const double scale =
       static_cast<double>(growth.features().columns.size()) / growth.arguments().Number("cf_th");
+  const std::vector<RowId> all = AllRows(members.size());
   const size_t part_rows = DivideUp(border.size(), 16);
   std::vector<std::vector<double>> parts(DivideUp(border.size(), part_rows),
                                          std::vector<double>(members.size()));
   ParallelBlocks(border.size(), part_rows, [&](size_t begin, size_t end) {
     std::vector<std::pair<double, size_t>> near(members.size());
     for (size_t y = begin; y < end && !growth.step.monitor().cancelled(); ++y) {
-      for (size_t x = 0; x < members.size(); ++x)
-        near[x] = {metric.Between(border[y], members[x]), x};
+      const std::vector<double> distances = metric.Distances(border[y], members, all);
+      for (const RowId x : all) near[x] = {distances[x], x};
       std::ranges::nth_element(near, near.begin() + static_cast<ptrdiff_t>(k - 1));
       double total = 0;
       for (auto& [value, x] : std::span(near).first(k))
@@ -62,9 +63,9 @@ std::vector<double> Weights(Growth& growth, const Points& members, const Points&
 // The mean distance from each of `points` to the nearest that differs from it; 0 if none does.
 double MeanSpacing(const Metric& metric, const Points& points) {
   std::vector<double> nearest(points.size(), std::numeric_limits<double>::infinity());
+  const std::vector<RowId> all = AllRows(points.size());
   ParallelEach(points.size(), [&](size_t i) {
-    for (size_t j = 0; j < points.size(); ++j) {
-      const double distance = metric.Between(points[i], points[j]);
+    for (const double distance : metric.Distances(points[i], points, all)) {
       if (distance > 0) nearest[i] = std::min(nearest[i], distance);
     }
   });

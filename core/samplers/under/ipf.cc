@@ -70,7 +70,8 @@ Method methods::Ipf() {
           .citation = "Khoshgoftaar and Rebours 2007",
           .notes =
               "It stops after three rounds in a row that each remove under 1% of the rows. The "
-              "trees are grown in full, and the defaults are ours.",
+              "trees are grown in full, and the defaults are ours. They tell 256 categories of a "
+              "column apart, and more share those places.",
           .direction = Direction::kClean,
           .parameters = {Parameter::Integer("n_parts", "Parts, and so trees, in each round.", 9, 2,
                                             100)},

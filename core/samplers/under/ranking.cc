@@ -1,6 +1,7 @@
 #include "core/samplers/under/ranking.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "core/base/parallel.h"
@@ -18,15 +19,13 @@ double Highest(std::span<const double> scores, const RowMask& among) {
 Points OutermostFirst(const Ranking& ranking) {
   const Points& references = ranking.references;
   std::vector<double> extremity(references.size());
-  std::vector<double> distances(references.size());
+  std::vector<RowId> order = AllRows(references.size());
   for (size_t row = 0; row < ranking.rows.size(); row += DivideUp(ranking.rows.size(), 128)) {
-    for (size_t i = 0; i < distances.size(); ++i)
-      distances[i] = ranking.metric.Between(ranking.rows[row], references[i]);
+    const auto distances = ranking.metric.Distances(ranking.rows[row], references, order);
     const double greatest = std::ranges::max(distances);
     for (size_t i = 0; i < distances.size() && greatest > 0; ++i)
       extremity[i] = std::max(extremity[i], distances[i] / greatest);
   }
-  std::vector<RowId> order = AllRows(references.size());
   std::ranges::stable_sort(order, std::greater(), [&](RowId i) { return extremity[i]; });
   return references.Take(order);
 }
@@ -54,8 +53,8 @@ struct FarthestSums {
     const size_t half = rows.size() / 2;
     PartitionLengthwise(rows, half);
     const Point centre = ranking.rows[rows[half]];
-    const double radius = std::sqrt(std::ranges::max(Distances(centre, ranking.rows, rows)));
-    const std::vector<double> distances = Distances(centre, references, among);
+    const double radius = std::sqrt(std::ranges::max(metric.Distances(centre, ranking.rows, rows)));
+    const std::vector<double> distances = metric.Distances(centre, references, among);
     std::vector<double> farthest(ranking.k);
     std::ranges::partial_sort_copy(distances, farthest, std::greater());
     // A reference that is nearer to the centre than this is among no row's k farthest.
@@ -69,8 +68,13 @@ struct FarthestSums {
   double SumFor(Point row, std::span<const RowId> among, std::vector<double>& farthest) const {
     farthest.assign(ranking.k, 0);
     double sum = 0;
+    std::array<double, 16> next;
     for (size_t i = 0; i < among.size() && sum <= bound; ++i) {
-      const double distance = ranking.metric.Between(row, references[among[i]]);
+      if (i % next.size() == 0) {
+        metric.Distances(row, references, among.subspan(i, std::min(next.size(), among.size() - i)),
+                         next.data());
+      }
+      const double distance = next[i % next.size()];
       if (distance <= farthest.front()) continue;
       farthest.front() = distance;
       std::rotate(farthest.begin(), farthest.begin() + 1,
@@ -81,21 +85,14 @@ struct FarthestSums {
     return sum;
   }
 
-  std::vector<double> Distances(Point from, const Points& to, std::span<const RowId> chosen) const {
-    std::vector<double> distances(chosen.size());
-    for (size_t i = 0; i < chosen.size(); ++i) {
-      distances[i] = ranking.metric.Between(from, to[chosen[i]]);
-    }
-    return distances;
-  }
-
   // Along the line between two rows that are far apart.
   void PartitionLengthwise(std::span<RowId> rows, size_t middle) const {
     const auto from_far_end = [&](const std::vector<double>& distances) {
       const RowId end = rows[std::ranges::max_element(distances) - distances.begin()];
-      return Distances(ranking.rows[end], ranking.rows, rows);
+      return metric.Distances(ranking.rows[end], ranking.rows, rows);
     };
-    const auto from_one = from_far_end(Distances(ranking.rows[rows.front()], ranking.rows, rows));
+    const auto from_one =
+        from_far_end(metric.Distances(ranking.rows[rows.front()], ranking.rows, rows));
     const auto from_other = from_far_end(from_one);
     std::vector<RowId> order = AllRows(rows.size());
     std::ranges::nth_element(order, order.begin() + static_cast<ptrdiff_t>(middle), {},
@@ -104,6 +101,7 @@ struct FarthestSums {
   }
 
   const Ranking& ranking;
+  const Metric& metric;
   const Points& references;
   std::vector<double>& scores;
   double bound = kUnranked;
@@ -152,7 +150,7 @@ absl::StatusOr<std::vector<double>> Ranking::ToFarthest() const {
   const std::vector<RowId> all = AllRows(ordered.size());
   const std::span<const RowId> few = std::span(all).first(std::min(all.size(), 16 + (4 * k)));
   std::vector<double> scores(rows.size());
-  FarthestSums sums{*this, ordered, scores};
+  FarthestSums sums{*this, metric, ordered, scores};
   sums.Scan(AllRows(scores.size()), few);
   const RowMask likely = KeepLowest(scores, count);
   std::vector<RowId> open = RowsIn(likely);

@@ -147,6 +147,21 @@ TEST(Products, AreThoseOfThePlainLoopOnEveryTarget) {
   }
 }
 
+TEST(Distances, AreThoseOfOnePairAtATimeOnEveryTarget) {
+  for (const Table& table : {FloatTable(20, 7, 1), FloatTable(20, 7, 37), MixedTable({20, 7})}) {
+    const Measured data(table);
+    const std::vector<RowId> chosen = {26, 0, 5, 5, 13, 2, 9, 21, 1, 17, 8};
+    std::vector<double> naive;
+    for (const RowId row : chosen)
+      naive.push_back(data.metric.Between(data.points[row], data.points[9]));
+    for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
+      hwy::SetSupportedTargetsForTest(target);
+      EXPECT_EQ(data.metric.Distances(data.points[9], data.points, chosen), naive);
+    }
+    hwy::SetSupportedTargetsForTest(0);
+  }
+}
+
 TEST(Shrinkage, MatchesTheWorkedExample) {
   const ShrunkCovariance shrunk = ShrinkCovariance(MatrixOf(
       {{1, 2, 3, 5}, {2, 1, 4, 3}, {4, 5, 2, 1}, {3, 7, 6, 2}, {0, 1, 1, 4}, {5, 4, 8, 7}}));

@@ -93,9 +93,9 @@ def search_work(library: str, table: Path, queries: int, k: int) -> Work:
 
 
 def best_of(work: Callable[[], Any], after_first: Callable[[], None] = lambda: None) -> Timed:
-    """Repeats `work` for half a second, and three times unless that would take over three."""
+    """Repeats `work` for half a second, and three times unless four seconds have passed."""
     times: list[float] = []
-    while (sum(times) < 0.5 and len(times) < 30) or (len(times) < 3 and sum(times) < 2):
+    while (sum(times) < 0.5 and len(times) < 30) or (len(times) < 3 and sum(times) < 4):
         result = None
         start = time.perf_counter()
         result = work()

@@ -48,13 +48,14 @@ absl::StatusOr<BufferPtr> ReadInParallel(arrow::io::RandomAccessFile& file) {
   ISOCLASS_ASSIGN_OR_RETURN(const int64_t size, FromArrow(file.GetSize()));
   if (file.supports_zero_copy()) return FromArrow(file.Read(size));
   const auto bytes = std::make_shared<Buffer<uint8_t>>(size);
-  ISOCLASS_RETURN_IF_ERROR(ForEachIndex(DivideUp(size, kBlockBytes), [&](int block) -> absl::Status {
-    const int64_t start = block * kBlockBytes;
-    const int64_t wanted = std::min(kBlockBytes, size - start);
-    ISOCLASS_ASSIGN_OR_RETURN(const int64_t count,
-                              FromArrow(file.ReadAt(start, wanted, bytes->data() + start)));
-    return count == wanted ? absl::OkStatus() : Invalid("it changed while it was being read");
-  }));
+  ISOCLASS_RETURN_IF_ERROR(
+      ForEachIndex(DivideUp(size, kBlockBytes), [&](int block) -> absl::Status {
+        const int64_t start = block * kBlockBytes;
+        const int64_t wanted = std::min(kBlockBytes, size - start);
+        ISOCLASS_ASSIGN_OR_RETURN(const int64_t count,
+                                  FromArrow(file.ReadAt(start, wanted, bytes->data() + start)));
+        return count == wanted ? absl::OkStatus() : Invalid("it changed while it was being read");
+      }));
   return BufferPtr(new arrow::Buffer(bytes->data(), size),
                    [bytes](const arrow::Buffer* view) { delete view; });
 }

@@ -11,6 +11,7 @@
 #include "client/cli/files/csv_cells.h"
 #include "client/cli/files/csv_layout.h"
 #include "client/cli/files/decimal_mark.h"
+#include "client/cli/files/huge_pages.h"
 #include "client/cli/files/text_encoding.h"
 #include "client/cli/tables/arrow_status.h"
 #include "core/base/text.h"
@@ -80,7 +81,7 @@ absl::StatusOr<TablePtr> ReadText(const BufferPtr& text, CsvLayout layout) {
   const auto read_in_blocks = [&](int64_t block_bytes) -> arrow::Result<TablePtr> {
     reading.block_size = static_cast<int32_t>(block_bytes);
     ARROW_ASSIGN_OR_RAISE(const auto reader, arrow::csv::TableReader::Make(
-                                                 arrow::io::default_io_context(),
+                                                 arrow::io::IOContext(HugePagePool()),
                                                  std::make_shared<arrow::io::BufferReader>(body),
                                                  reading, layout.parsing, converting));
     return reader->Read();

@@ -118,6 +118,17 @@ def test_a_large_result_is_written_whole_and_in_order(cli):
     assert added == cli.table("in.csv")["x"].to_pylist()[100_000:]
 
 
+@pytest.mark.parametrize("note", ["plain", "two\nlines"])
+def test_rows_that_stay_are_taken_from_every_block_of_a_large_file(cli, note):
+    rows = [[str(i), f"{i / 7:.3f}", note, str(int(i % 50 == 0))] for i in range(250_000)]
+    name = save(cli, as_csv([["row_id", "x", "note", "label"], *rows]))
+    cli.report(name, "out.csv", "--steps", "random_under", "--lineage")
+    with (cli.folder / "out.csv").open(newline="") as file:
+        _, *kept = csv.reader(file)
+    assert len(kept) == 10_000
+    assert [row[:4] for row in kept] == [rows[int(row[5])] for row in kept]
+
+
 def test_new_rows_are_written_in_the_inputs_dialect(cli):
     cli.report(save(cli, SAVED_OTHERWISE["semicolons"]), "out.csv", "--lineage")
     with (cli.folder / "out.csv").open(newline="") as file:

@@ -112,7 +112,8 @@ absl::Status Run(std::span<char*> arguments) {
   const BareStream bare(table.rows * table.RowBytes(),
                         wanted.added_rows * (table.RowBytes() + (2 * sizeof(RowId))));
   const auto enough = std::chrono::steady_clock::now() + std::chrono::seconds(2);
-  for (int round = 0; round < 30 && (round == 0 || std::chrono::steady_clock::now() < enough); ++round) {
+  for (int round = 0; round < 30 && (round == 0 || std::chrono::steady_clock::now() < enough);
+       ++round) {
     ISOCLASS_RETURN_IF_ERROR(time("in_process", in_process).status());
     if (std::string_view(arguments[1]) == "none") continue;
     ISOCLASS_RETURN_IF_ERROR(time("bare_stream", [&] { return bare.Call(); }));

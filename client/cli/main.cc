@@ -1,4 +1,3 @@
-#include <cstdlib>
 #include <functional>
 #include <iostream>
 #include <memory>
@@ -275,9 +274,4 @@ int Main(int argc, char** argv) {
 }  // namespace isoclass
 
 // NOLINTNEXTLINE(bugprone-exception-escape): CLI11 throws only for a wrongly declared option.
-int main(int argc, char** argv) {
-  const int status = isoclass::Main(argc, argv);
-  std::cout.flush();
-  // Everything is written. Taking the libraries apart would be a tenth of a small table's time.
-  std::quick_exit(status);
-}
+int main(int argc, char** argv) { return isoclass::Main(argc, argv); }

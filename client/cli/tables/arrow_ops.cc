@@ -49,7 +49,9 @@ absl::StatusOr<ChunksPtr> Take(const ChunksPtr& chunks, std::span<const RowId> r
     ISOCLASS_ASSIGN_OR_RETURN(const ChunksPtr taken, Take(plain, rows));
     return Cast(taken, chunks->type());
   }
-  if (rows.empty() || !std::ranges::is_sorted(rows)) return TakeAtOnce(chunks, rows);
+  if (chunks->num_chunks() == 1 || rows.empty() || !std::ranges::is_sorted(rows)) {
+    return TakeAtOnce(chunks, rows);
+  }
   // Arrow would first join all the chunks, however few rows are wanted.
   arrow::ArrayVector taken;
   int64_t first = 0;

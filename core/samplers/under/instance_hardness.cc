@@ -104,8 +104,8 @@ Method methods::InstanceHardness() {
           .citation = "Smith, Martinez and Giraud-Carrier 2014",
           .notes =
               "The forest has 100 trees, grown as those of ipf are. The count is met exactly, ties "
-              "going to "
-              "the earlier row; imbalanced-learn keeps every tie, which can be most of a class.",
+              "going to the earlier row; imbalanced-learn keeps every tie, which can be most of a "
+              "class.",
           .direction = Direction::kUnder,
           .parameters = {Parameter::Integer("cv", "Folds.", 5, 2, 100),
                          Parameter::Word("probabilities",

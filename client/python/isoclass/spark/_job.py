@@ -63,7 +63,8 @@ class SparkJob:
             summaries = summaries_of(frame, sum(sizes), self._roles)
             calls = self._calls(Whole(labels, original_sizes=sizes, summaries=summaries))
             rows, report = run_steps(rows, calls, classes, self._methods, block_rows)
-        columns = tuple(map(RoleChoice.report, self._roles, self._schema.names))
+        named = zip(self._schema.names, self._roles, strict=True)
+        columns = tuple(choice.report(name) for name, choice in named)
         return rows, replace(report, warnings=report.warnings + self._warnings, columns=columns)
 
     def _choose_roles(self) -> None:
